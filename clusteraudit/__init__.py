@@ -1,0 +1,1 @@
+"""Find out which axioms and properties a clustering algorithm really has."""

@@ -1,0 +1,42 @@
+"""The user's data once read, with everything that was assumed on the way."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from clusteraudit.arrays import Floats, Ints
+from clusteraudit.kinds import Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Finite float64 values: a row per point, or an exactly symmetric matrix. Only graphs are sparse."""
+
+    values: "Floats | csr_array[np.float64]"
+    kind: Kind
+    names: tuple[str, ...] | None = None
+    source: str | None = None
+    """The file as the user named it."""
+    notes: tuple[str, ...] = ()
+    """A sentence for each assumption, conversion, and row or column left out."""
+
+    @property
+    def n(self) -> int:
+        return int(self.values.shape[0])
+
+    @property
+    def features(self) -> int | None:
+        return int(self.values.shape[1]) if self.kind == "points" else None
+
+    def dense(self) -> Floats:
+        return self.values if isinstance(self.values, np.ndarray) else self.values.toarray()
+
+    def take(self, rows: Ints) -> "Dataset":
+        """Those objects alone, in that order."""
+        values = self.values[rows] if self.kind == "points" else self.values[rows][:, rows]
+        names = self.names and tuple(self.names[row] for row in rows)
+        return replace(self, values=values, names=names)
+
+    def noting(self, *notes: str) -> "Dataset":
+        return replace(self, notes=(*self.notes, *notes))

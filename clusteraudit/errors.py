@@ -1,0 +1,20 @@
+"""The one error type for users' mistakes, and the wording that goes with it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UsageError(Exception):
+    """Bad usage, a bad file or a bad config. The message names the cause and the fix."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a name that is not among `known`, with the nearest one as a suggestion."""
+    by_folded = {choice.casefold(): choice for choice in known}
+    folded = name.casefold()
+    close = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0.7) or [
+        choice for choice in by_folded if folded and choice.startswith(folded)
+    ]
+    if close:
+        return UsageError(f"Unknown {what} {name!r}. Did you mean {by_folded[close[0]]!r}?")
+    return UsageError(f"Unknown {what} {name!r}. Choose from: {', '.join(by_folded.values()) or 'none'}.")

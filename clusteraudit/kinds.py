@@ -1,0 +1,6 @@
+"""The three kinds of input. Free of heavy imports, so that the command line can name them."""
+
+from typing import Literal, get_args
+
+Kind = Literal["points", "distance", "similarity"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
