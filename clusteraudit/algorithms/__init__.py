@@ -1,6 +1,6 @@
 """The built-in algorithms, by family. They know nothing of auditing."""
 
-from clusteraudit.algorithms import linkage
+from clusteraudit.algorithms import constant, exact, kmeans, linkage, medoids, spectral, trees
 from clusteraudit.algorithms.algorithm import Algorithm
 
 ALGORITHMS: tuple[Algorithm, ...] = (
@@ -8,6 +8,20 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     linkage.COMPLETE,
     linkage.AVERAGE,
     linkage.WARD,
+    trees.MST_CUTS,
+    trees.MCT_CUTS,
+    constant.CONSTANT,
+    exact.MIN_SUM,
+    exact.MAX_SUM,
+    exact.K_MEANS,
+    exact.K_MEDOIDS,
+    exact.RATIO_CUT,
+    exact.NORMALIZED_CUT,
+    kmeans.K_MEANS,
+    medoids.K_MEDOIDS,
+    spectral.SPECTRAL,
+    exact.MDL,
+    exact.RATE_DISTORTION,
     linkage.THRESHOLD,
     linkage.RELATIVE,
 )

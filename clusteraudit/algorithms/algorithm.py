@@ -28,6 +28,8 @@ class Algorithm:
     """For a costly algorithm, the size up to which a call takes about a millisecond."""
     neighbour_graph: bool = False
     """Whether points and distances reach it as a neighbour graph rather than as s = 1/d."""
+    nonnegative: bool = False
+    """Whether it cannot take negative similarities."""
     objective: Callable[..., float] | None = None
     """`f(x, labels, *, params)`: the value that it optimises."""
     note: str | None = None

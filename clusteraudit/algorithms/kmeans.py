@@ -1,0 +1,86 @@
+"""k-means as people run it: k-means++ and Lloyd's iteration, with the restarts side by side."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from clusteraudit.algorithms.algorithm import Algorithm
+from clusteraudit.algorithms.checks import check_k, check_whole
+from clusteraudit.arrays import Floats, Ints
+from clusteraudit.objectives import terms
+from clusteraudit.objectives.sums import centred, of_points
+from clusteraudit.partition import Partition
+
+_ITERATIONS = 300
+_BATCH = 1 << 18  # distances held at once, unless one restart needs more
+
+
+def _plus_plus(points: Floats, draws: Floats) -> Floats:
+    """Squared distances (cluster, restart, point) to centres drawn by k-means++ from uniform `draws`."""
+    k, restarts = draws.shape
+    squares = np.empty((k, restarts, len(points)))
+    odds = np.ones((restarts, len(points)))
+    for cluster in range(k):
+        ladder = odds.cumsum(axis=1)
+        chosen = (ladder > draws[cluster, :, None] * ladder[:, -1:]).argmax(axis=1)
+        cdist(points[chosen], points, "sqeuclidean", out=squares[cluster])
+        odds = np.minimum(odds, squares[cluster]) if cluster else squares[0]
+    return squares
+
+
+def _fill_empty(labels: Ints, squares: Floats) -> None:
+    """Give each empty cluster the point farthest from its centre, of those that are not alone."""
+    k, gaps = len(squares), squares.min(axis=0)
+    for cluster in np.flatnonzero(np.bincount(labels, minlength=k) == 0):
+        labels[np.where(np.bincount(labels)[labels] > 1, gaps, -1).argmax()] = cluster
+
+
+def _lloyd(points: Floats, squares: Floats) -> tuple[float, Ints]:
+    """The cost and the labels of the best restart."""
+    k, _, n = squares.shape
+    clusters = np.arange(k)[:, None, None]
+    labels = squares.argmin(axis=0)
+    least, best = np.inf, labels[0]
+    before = np.full(len(labels), np.inf)
+    for _ in range(_ITERATIONS):
+        member = (labels == clusters).astype(np.float64)
+        if not (sizes := member.sum(axis=2)).all():
+            for restart in np.flatnonzero(~sizes.all(axis=0)):
+                _fill_empty(labels[restart], squares[:, restart])
+            member = (labels == clusters).astype(np.float64)
+            sizes = member.sum(axis=2)
+        centres = member.reshape(-1, n) @ points / sizes.reshape(-1, 1)
+        squares = cdist(centres, points, "sqeuclidean").reshape(k, -1, n)
+        costs = np.einsum("crp,crp->r", squares, member)
+        if costs[leader := costs.argmin()] < least:
+            least, best = costs[leader], labels[leader]
+        nearest = squares.argmin(axis=0)
+        moving = (nearest != labels).any(axis=1) & (costs < before)
+        if not moving.any():
+            break
+        labels, squares, before = nearest[moving], squares[:, moving], costs[moving]
+    return least, best
+
+
+def k_means(points: Floats, k: int, *, restarts: int = 10, seed: int = 0) -> Ints:
+    check_k(k, len(points))
+    check_whole("restarts", restarts, 1)
+    check_whole("seed", seed, 0)
+    if k in (1, len(points)):
+        return np.arange(len(points)) % k
+    points = centred(points)
+    draws = np.random.default_rng(seed).random((restarts, k))
+    step = max(1, _BATCH // (k * len(points)))
+    runs = (_lloyd(points, _plus_plus(points, draws[at : at + step].T)) for at in range(0, restarts, step))
+    return min(runs, key=lambda run: run[0])[1]
+
+
+def _sum_of_squares(points: Floats, labels: Ints, **_: object) -> float:
+    return float(terms.scatter(of_points(points, Partition(labels).index)).sum())
+
+
+K_MEANS = Algorithm(
+    "k-means",
+    "seeded k-means++ and Lloyd's iteration, the best of several restarts",
+    {"points": k_means},
+    objective=_sum_of_squares,
+)

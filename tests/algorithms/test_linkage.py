@@ -1,0 +1,56 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import pdist, squareform
+from sklearn.cluster import AgglomerativeClustering
+
+from clusteraudit.algorithms import BY_NAME
+from clusteraudit.algorithms.linkage import relative, threshold
+from clusteraudit.errors import UsageError
+from clusteraudit.partition import Partition
+from tests.algorithms import reference as ref
+
+
+def merge_most_similar(s, k, between):
+    labels = np.arange(len(s))
+    while len(groups := ref.clusters(labels)) > k:
+        one, other = max(itertools.combinations(groups, 2), key=lambda pair: between(s[np.ix_(*pair)]))
+        labels[other] = labels[one[0]]
+    return Partition(labels)
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
+def test_agrees_with_scikit_learn_and_scipy(method):
+    points = np.random.default_rng(0).standard_normal((40, 3))
+    for k in (1, 2, 3, 9, 39):
+        ours = Partition(BY_NAME[f"{method}-linkage"].runs["distance"](pdist(points), k))
+        assert ours == Partition(AgglomerativeClustering(k, linkage=method).fit_predict(points))
+        assert ours == Partition(fcluster(linkage(points, method), k, "maxclust"))
+
+
+@pytest.mark.parametrize(("method", "between"), [("single", max), ("complete", min), ("average", np.mean)])
+def test_similarities_merge_by_the_largest_smallest_or_mean(method, between):
+    s = ref.matrix(np.random.default_rng(1), 11, "decades")
+    for k in range(1, 12):
+        ours = BY_NAME[f"{method}-linkage"].runs["similarity"](squareform(s), k)
+        assert Partition(ours) == merge_most_similar(s, k, lambda block: between(block.ravel()))
+
+
+@pytest.mark.parametrize("r", [0, 1, 2, 5, 40])
+def test_stopping_rules_give_the_components_of_the_close_pairs(r):
+    d = pdist(np.random.default_rng(2).integers(0, 33, (14, 1)))
+    expected = Partition(connected_components(squareform(d) <= r)[1])
+    assert Partition(threshold(d, r=r)) == expected
+    if r:
+        assert Partition(relative(d, alpha=min(1.0, (r + 0.5) / float(d.max())))) == expected
+
+
+@pytest.mark.parametrize(
+    ("rule", "params"), [(threshold, {"r": -1}), (threshold, {"r": "far"}), (relative, {"alpha": 2})]
+)
+def test_stopping_rules_refuse_bad_parameters(rule, params):
+    with pytest.raises(UsageError, match="--param"):
+        rule(np.ones(3), **params)
