@@ -11,6 +11,9 @@ MAX_MATRIX_OBJECTS = 15_000
 MAX_VALUES = MAX_MATRIX_OBJECTS**2
 MAX_EDGES = 50_000_000
 MAX_BYTES = 6 * 2**30
+MAX_PIPED = 3 * 2**30
+MAX_WORKBOOK = 2**29
+MAX_WORDS = 20_000_000
 MAX_LINE = 32 * 2**20
 # Real data seldom packs below a tenth of its size; small files may pack as well as they like.
 MAX_EXPANSION = 100
@@ -26,6 +29,12 @@ def check_count(count: int, limit: int, what: str) -> None:
         )
 
 
+def check_lines(count: int) -> None:
+    # Blank lines and comments come on top of the rows.
+    if count > 2 * MAX_OBJECTS:
+        check_count(count, MAX_OBJECTS, "lines or more")
+
+
 def check_shape(shape: Sequence[int]) -> None:
     """Refuse an array that is no table, or too large a one."""
     size = " × ".join(f"{length:,}" for length in shape)
@@ -37,6 +46,7 @@ def check_shape(shape: Sequence[int]) -> None:
     check_count(math.prod(shape), MAX_VALUES, f"values ({size})")
     if len(shape) == 2:
         check_count(shape[0], MAX_OBJECTS, "rows")
+        check_count(shape[1], MAX_COLUMNS, "columns")
 
 
 def check_unpacked(size: int, packed: int) -> None:

@@ -1,26 +1,113 @@
-"""Read any source of data into a Dataset."""
+"""Read a file, standard input or data in memory into a Dataset."""
 
 import os
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
+from clusteraudit.data import limits
 from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.edges import largest_component
+from clusteraudit.data.formats import CONTAINERS, FORMATS
+from clusteraudit.data.interpret import from_array, from_columns, from_sparse
 from clusteraudit.data.options import ReadOptions
-from clusteraudit.errors import UsageError
+from clusteraudit.data.source import opened
+from clusteraudit.data.wording import counted
+from clusteraudit.errors import UsageError, unknown
+from clusteraudit.kinds import KINDS
+
+EDGE_SUFFIXES = {".edges", ".edgelist"}
 
 
 def load(source: object, options: ReadOptions = ReadOptions()) -> Dataset:  # noqa: B008
+    """`source` is a path, "-" for standard input, an array, nested lists, a sparse matrix or a data frame."""
     if isinstance(source, Dataset):
         return source
-    path, names = os.fspath(source) if isinstance(source, str | os.PathLike) else None, None
+    if options.kind not in (None, *KINDS):
+        raise unknown("kind", str(options.kind), KINDS)
+    if options.decimal not in (None, ".", ","):
+        raise UsageError(f"The decimal mark cannot be {options.decimal!r}. Use '.' or ','.")
+    path = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
+    name = "standard input" if path == "-" else path
     try:
-        if path is None or path.endswith(".npy"):
-            values = np.asarray(np.load(path) if path else source, dtype=np.float64)
-        else:
-            values = np.genfromtxt(path, delimiter=",")
-            values = values[~np.isnan(values).all(axis=1)][:, ~np.isnan(values).all(axis=0)]
-    except (OSError, ValueError) as error:
-        raise UsageError(f"Cannot read {path}: {error}") from None
-    symmetric = values.shape == values.T.shape and np.array_equal(values, values.T)
-    kind = options.kind or ("points" if not symmetric else "similarity" if values[0, 0] else "distance")
-    return Dataset(values, kind, names, path)
+        # Infinities and gaps are looked for where they matter.
+        with np.errstate(all="ignore"):
+            dataset = _from_memory(source, options) if path is None else _from_file(path, options)
+            return replace(_prepared(dataset, options), source=name)
+    except MemoryError:
+        cause = "It is too large for the memory that is free. Use a sample of it."
+    except OSError as error:
+        cause = f"{error.strerror or error}. Check the file and the disk."
+    except UsageError as error:
+        cause = str(error)
+    raise UsageError(f"Cannot read {name or 'the data'}: {cause}")
+
+
+def _from_file(path: str, options: ReadOptions) -> Dataset:
+    with opened(path) as source:
+        if EDGE_SUFFIXES.intersection(source.suffixes) and options.kind != "points":
+            options = replace(options, edges=True)
+        reader = next(each for each in FORMATS if each.matches(source))
+        dataset = reader.read(source, options)
+    if options.array is not None and reader not in CONTAINERS:
+        return dataset.noting("--array was not needed: the file holds one table.")
+    return dataset
+
+
+def _from_memory(source: Any, options: ReadOptions) -> Dataset:
+    if issparse(source):
+        return from_sparse(source, options)
+    if hasattr(source, "to_frame"):
+        source = source.to_frame()
+    if hasattr(source, "columns") and hasattr(source, "index"):
+        columns = [(name, column.to_numpy()) for name, column in source.items()]
+        if not np.array_equal(source.index, np.arange(len(source))):
+            columns.insert(0, ("", source.index.to_numpy()))
+        return from_columns(columns, options)
+    limits.check_shape(getattr(source, "shape", ()))
+    if np.ma.isMaskedArray(source):
+        source = np.ma.filled(source.astype(np.float64), np.nan)
+    try:
+        array = np.array(source)
+    except ValueError:
+        raise UsageError("Its rows differ in length. Give each object the same number of values.") from None
+    if array.ndim == 0:
+        raise UsageError(f"A {type(source).__name__} is no table. Give a path, an array or a data frame.")
+    return from_array(array, options)
+
+
+def _prepared(dataset: Dataset, options: ReadOptions) -> Dataset:
+    if dataset.kind != "points" and (options.standardize or (options.columns and not options.edges)):
+        option = "--standardize" if options.standardize else "--columns"
+        raise UsageError(
+            f"{option} is for features, not a {dataset.kind} matrix. Leave it out, or pass --kind points."
+        )
+    if options.largest_component and dataset.kind != "similarity":
+        raise UsageError(
+            f"--largest-component is for graphs, and this was read as --kind {dataset.kind}. "
+            "Leave it out, or pass --edges for a list of edges."
+        )
+    if options.largest_component or issparse(dataset.values):
+        dataset = largest_component(dataset, keep=options.largest_component)
+    if dataset.n < 2:
+        raise UsageError(
+            f"It holds {counted(dataset.n, 'object')}, and clustering needs 2. Give each its own row."
+        )
+    limits.check_count(dataset.n, limits.MAX_OBJECTS, "objects")
+    largest = max(-dataset.values.min(), dataset.values.max())
+    if not largest <= limits.MAX_MAGNITUDE:
+        raise UsageError(f"A value of size {largest:.3g} is too large to square. Keep values below 1e150.")
+    return _standardized(dataset) if options.standardize else dataset
+
+
+def _standardized(dataset: Dataset) -> Dataset:
+    points = dataset.dense()
+    centred = points - points.mean(axis=0)
+    deviations = centred.std(axis=0)
+    constant = (np.ptp(points, axis=0) == 0) | (deviations == 0)
+    centred[:, constant], deviations[constant] = 0, 1
+    centred /= deviations
+    aside = f"; {counted(int(constant.sum()), 'constant one')} became 0" if constant.any() else ""
+    return replace(dataset, values=centred).noting(f"Features were z-scored{aside}.")

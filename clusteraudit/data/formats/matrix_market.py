@@ -1,0 +1,52 @@
+"""MatrixMarket, sparse or dense."""
+
+import io
+
+import numpy as np
+
+from clusteraudit.data import limits
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.interpret import from_array, from_sparse
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.data.source import Source, library_errors
+from clusteraudit.errors import UsageError
+
+BANNER = "%%MatrixMarket"
+
+
+def matches(source: Source) -> bool:
+    return any(line.strip().lstrip("%").casefold().startswith("matrixmarket ") for line in source.opening[:1])
+
+
+def read(source: Source, options: ReadOptions) -> Dataset:
+    from scipy.io import mminfo, mmread
+
+    lines = (stripped for _, line in source.lines() if (stripped := line.strip()))
+    banner = " ".join([BANNER, *next(lines).lower().split()[1:]])
+    entries = (line for line in lines if not line.startswith("%"))
+    header = f"{banner}\n{next(entries, '')}\n".encode()
+    with library_errors("MatrixMarket file"):
+        rows, columns, count, layout, field, symmetry = mminfo(io.BytesIO(header))
+    if layout == "array":
+        limits.check_shape((rows, columns))
+        count = rows * columns if symmetry == "general" else rows * (rows - 1) // 2
+    else:
+        limits.check_count(max(rows, columns), limits.MAX_OBJECTS, "rows")
+        limits.check_count(count, limits.MAX_EDGES, "stored values")
+    if 2 * count > source.size:
+        raise UsageError(f"It is cut off: its header promises {count:,} values. Save or copy it again.")
+    if field == "complex" or (symmetry != "general" and rows != columns) or not rows * columns:
+        raise UsageError(
+            f"A {field} {symmetry} matrix of {rows} × {columns} is no data to cluster. Save a real matrix."
+        )
+    # SciPy reads plain ASCII alone, and takes "1,5" or "1x" for 1 without a word.
+    text = io.BytesIO()
+    text.write(header)
+    for line in entries:
+        if line.strip("0123456789.eE+- \t"):
+            raise UsageError(f"The entry {line[:40]!r} holds something other than plain numbers. Correct it.")
+        text.write(f"{line}\n".encode())
+    text.seek(0)
+    with library_errors("MatrixMarket file"):
+        matrix = mmread(text)
+    return from_array(matrix, options) if isinstance(matrix, np.ndarray) else from_sparse(matrix, options)

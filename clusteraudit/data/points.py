@@ -1,0 +1,161 @@
+"""Read a table as points: which columns are features, which name the objects, which rows are whole."""
+
+import re
+
+import numpy as np
+
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.data.tables import headings
+from clusteraudit.data.tables.cells import is_whole, tidy
+from clusteraudit.data.tables.table import Table
+from clusteraudit.data.wording import counted, listed
+from clusteraudit.errors import UsageError, unknown
+
+
+def from_points(table: Table, options: ReadOptions) -> Dataset:
+    if options.header is None and _has_counting_header(table):
+        table = table.with_top_as_header()
+    identifiers = _identifiers(table, options)
+    texts = [column for column in range(table.width) if table.is_text(column)]
+    notes = [*table.notes]
+    if options.columns:
+        features = chosen_columns(table, options.columns)
+        if declared := [column for column in features if column in table.nominal]:
+            raise UsageError(f"Column {table.title(declared[0])} holds no numbers. Take it out of --columns.")
+    else:
+        unfilled = np.flatnonzero(np.isnan(table.values).all(axis=0)).tolist()
+        aside = {*texts, *identifiers, *(column for column in unfilled if column not in table.words)}
+        features = [column for column in range(table.width) if column not in aside]
+    table.refuse_uneven_rows(max(features, default=0) + 1)
+    if not features:
+        raise UsageError(
+            "No column holds numbers alone. Check the separator and the cells, or pass --edges if each row "
+            "names two nodes of a graph."
+        )
+    table.refuse_words(features)
+    values = table.values if features == [*range(table.width)] else table.values[:, features]
+    whole = ~np.isnan(values).any(axis=1)
+    if not whole.all():
+        notes.append(_missing_rows_note(table, features, np.flatnonzero(~whole).tolist()))
+        values = values[whole]
+    if np.isinf(values).any():
+        row, at = divmod(int(np.isinf(values).argmax()), len(features))
+        place = table.place(int(np.flatnonzero(whole)[row]), features[at])
+        raise UsageError(f"The value in {place} is infinite. Correct it, or write NA to leave the row out.")
+    naming = [column for column in (*texts, *identifiers) if column not in features]
+    source, names = _names(table, [0] if options.row_names else naming, options)
+    notes += _column_notes(table, features, source, options)
+    kept = names and tuple(name for name, keep in zip(names, np.ravel(whole), strict=True) if keep)
+    return Dataset(np.ascontiguousarray(values), "points", kept or None, notes=tuple(notes))
+
+
+def chosen_columns(table: Table, wanted: tuple[str, ...]) -> list[int]:
+    """A name wins over a position, and over being split at its commas."""
+    header = table.header or []
+    folded = [heading.casefold() for heading in header]
+    texts = [tidy(str(text)) for text in ([wanted] if isinstance(wanted, str) else wanted)]
+    columns = []
+    for item in (part.strip() for text in texts for part in ([text] if text in header else text.split(","))):
+        if not item:
+            continue
+        if item in header or item.casefold() in folded:
+            columns.append(header.index(item) if item in header else folded.index(item.casefold()))
+        elif match := re.fullmatch(r"(\d{1,9})(?:[-:](\d{1,9}))?", item):
+            first, last = int(match[1]), int(match[2] or match[1])
+            if not 1 <= first <= last <= table.width:
+                raise UsageError(
+                    f"There is no column {item}. Give --columns positions from 1 to {table.width}."
+                )
+            columns += range(first - 1, last)
+        elif header:
+            raise unknown("column", item, filter(None, header))
+        else:
+            raise UsageError(
+                f"The columns have no names, so none is {item!r}. Give --columns positions from 1."
+            )
+    return [*dict.fromkeys(columns)]
+
+
+def _has_counting_header(table: Table) -> bool:
+    """pandas names columns 0, 1, 2 when nobody else has."""
+    if table.header or table.height < 3 or not all(map(is_whole, top := table.top[: table.width])):
+        return False
+    if len(top) < table.width or not np.array_equal(table.values[0], np.arange(table.width)):
+        return False
+    below = table.values[1:100]
+    fractional = (below != np.round(below)).any(axis=0)
+    return table.width > 3 or bool(fractional.all())
+
+
+def _identifiers(table: Table, options: ReadOptions) -> list[int]:
+    """Columns that name objects, though they may look like numbers."""
+    found = [
+        column
+        for column, heading in enumerate(table.header or ())
+        if headings.IDENTIFIER.fullmatch(heading) and not _has_fractions(table, column)
+    ]
+    if options.row_names is not None:
+        return [0] * options.row_names + [column for column in found if column]
+    if table.bare or table.width < 2 or 0 in found or _has_fractions(table, 0):
+        return found
+    first, heading = table.values[:, 0], table.heading(0)
+    counts = table.height > 4 and first[0] in (0, 1) and bool((np.diff(first) == 1).all())
+    if table.header and (not heading or headings.names_objects(heading)):
+        named = not heading or len(set(table.texts(0))) == table.height
+    elif table.header:
+        named = counts and heading not in ("x", "t")
+    else:
+        named = counts and table.width > 2
+    # A mix of names such as 12 and 12b has many words; a column of numbers with a slip has few.
+    mixed = 3 * len(table.words.get(0, ())) > table.height > 5 and len(set(table.texts(0))) == table.height
+    return [0, *found] if named or mixed else found
+
+
+def _has_fractions(table: Table, column: int) -> bool:
+    return column not in table.words and bool((table.values[:, column] % 1 > 0).any())
+
+
+def _names(table: Table, columns: list[int], options: ReadOptions) -> tuple[int | None, list[str] | None]:
+    for column in columns if options.row_names is not False else ():
+        names = table.texts(column)
+        announced = options.row_names or (column == 0 and table.header and not table.header[0])
+        if all(names) and (announced or len(set(names)) == len(names)):
+            return column, names
+    return None, None
+
+
+def _missing_rows_note(table: Table, features: list[int], rows: list[int]) -> str:
+    gaps = np.isnan(table.values[np.ix_(rows, features)]).sum(axis=0)
+    worst = table.title(features[int(gaps.argmax())])
+    if table.height - len(rows) < 2:
+        raise UsageError(
+            f"{len(rows):,} of the {table.height:,} rows have missing values, mostly in column {worst}. "
+            "Fill them in, or choose fuller columns with --columns."
+        )
+    lines = listed([table.line(row) for row in rows])
+    blame = f" Column {worst} lacks the most (see --columns)." if 10 * len(rows) > table.height else ""
+    return f"Left out {counted(len(rows), 'row')} with missing values: {lines}.{blame}"
+
+
+def _column_notes(table: Table, features: list[int], source: int | None, options: ReadOptions) -> list[str]:
+    notes = []
+    if source is not None:
+        aside = (
+            "" if table.is_text(source) or options.row_names else ", which is not a feature (see --columns)"
+        )
+        notes.append(f"Names come from column {table.title(source)}{aside}.")
+    reasons: dict[str, list[str]] = {}
+    for column in sorted(set(range(table.width)) - {*features, source}):
+        if options.columns:
+            reason = "not in --columns"
+        elif table.is_text(column):
+            reason = "of text"
+        else:
+            reason = "of ids" if table.number_count(column) else "with no values"
+        reasons.setdefault(reason, []).append(table.title(column))
+    for reason, titles in reasons.items():
+        notes.append(f"Left out {counted(len(titles), 'column')} {reason}: {listed(titles)}.")
+    if table.header:
+        notes.append(f"Features: {listed([table.title(column) for column in features], 12)}.")
+    return notes

@@ -1,0 +1,133 @@
+"""Find the matrix in a table: beside its names, with its columns in any order, or as one triangle."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clusteraudit.data import matrices
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.data.tables import headings
+from clusteraudit.data.tables.cells import is_whole
+from clusteraudit.data.tables.table import Table
+from clusteraudit.data.triangles import Block, from_triangle, name_key
+from clusteraudit.data.wording import counted, listed
+from clusteraudit.errors import UsageError
+
+
+def find_matrix(table: Table, options: ReadOptions) -> Dataset | None:
+    """None for a table of points."""
+    if table.height > 2 * table.width + 2:
+        return None
+    tables = [table]
+    top_may_name = all(map(is_whole, table.top)) and len(set(table.top)) == len(table.top) > 1
+    if not table.header and options.header is None and top_may_name and table.height > 3:
+        tables.append(table.with_top_as_header())
+    readings = [(each, side) for each in tables for side in _name_columns(each, options)]
+    # The first reading under which the numbers are square and look like a matrix.
+    for reading, side in readings:
+        if dataset := _read(reading, side, options):
+            return dataset
+    for reading, side in readings:
+        _refuse_part_of_matrix(reading, side)
+    return None
+
+
+def _name_columns(table: Table, options: ReadOptions) -> list[int | None]:
+    """Where the names may be, the likeliest first."""
+    texts = [column for column in range(table.width) if table.is_text(column)]
+    if table.bare or options.row_names is False:
+        return [None]
+    if options.row_names or 0 in texts:
+        return [0]
+    default = texts[0] if texts else None
+    if not (0 in table.words or table.is_whole(0)) or len(set(table.texts(0))) < table.height:
+        return [default]
+    announced = table.header and (not table.header[0] or headings.names_objects(table.header[0]))
+    return [0, default] if announced else [default, 0]
+
+
+def _block(table: Table, side: int | None) -> tuple[Block, list[int]]:
+    columns = [column for column in range(table.width) if column != side and not table.is_text(column)]
+    if (
+        side is None
+        and len(columns) == table.height + 1
+        and not table.bare
+        and not table.number_count(columns[0])
+    ):
+        del columns[0]
+    contiguous = columns and columns[-1] - columns[0] == len(columns) - 1
+    values = table.values[:, columns[0] : columns[-1] + 1] if contiguous else table.values[:, columns]
+    above = [table.heading(column) for column in columns]
+    return Block(values, None if side is None else table.texts(side), above if any(above) else None), columns
+
+
+def _read(table: Table, side: int | None, options: ReadOptions) -> Dataset | None:
+    block, columns = _block(table, side)
+    if not columns or abs(table.height - len(columns)) > 1:
+        return None
+    notes = []
+    if whole := from_triangle(block, options):
+        block = whole
+        notes.append("The file holds one triangle of the matrix, which was mirrored.")
+    elif table.height != len(columns):
+        return None
+    else:
+        if block.labelled and (ordered := _in_row_order(block)) is not block:
+            block = ordered
+            notes.append("The columns were put in the order of the rows.")
+        if not (options.kind or _looks_like_matrix(block)):
+            return None
+        table.refuse_uneven_rows(columns[-1] + 1)
+    table.refuse_words([column for column in columns if not _only_marks_diagonal(table, column)])
+    if others := [
+        table.title(column) for column in range(table.width) if column != side and table.is_text(column)
+    ]:
+        notes.append(f"Left out {counted(len(others), 'column')} of text: {listed(others)}.")
+    names = next((tuple(each) for each in (block.side, block.above) if each and all(each)), None)
+    dataset = matrices.from_matrix(block.values, names, options.kind)
+    return replace(dataset, notes=(*table.notes, *notes, *dataset.notes))
+
+
+def _only_marks_diagonal(table: Table, column: int) -> bool:
+    """Tables of distances between towns often have an x or * from each to itself."""
+    words = table.words.get(column, {})
+    return len(words) == 1 and len(table.words) >= table.height and set(words.values()) <= set("xX*\\")
+
+
+def _looks_like_matrix(block: Block) -> bool:
+    values = block.values
+    special = matrices.has_zero_diagonal(values) or matrices.has_top_diagonal(values)
+    # Names such as 0, 1, 2 are on both sides of any square data frame.
+    if block.labelled and not all(map(is_whole, block.side or ())):
+        return True
+    if len(values) < 3:
+        return special and matrices.is_symmetric(values)
+    return special or (np.isnan(values).mean() < 0.5 and matrices.is_symmetric(values))
+
+
+def _in_row_order(block: Block) -> Block:
+    side, above = ([*map(name_key, names or ())] for names in (block.side, block.above))
+    if side == above or len(set(above)) < len(above):
+        return block
+    place = {name: column for column, name in enumerate(above)}
+    return Block(block.values[:, [place[name] for name in side]], block.side, block.side)
+
+
+def _refuse_part_of_matrix(table: Table, side: int | None) -> None:
+    """A matrix that has lost rows or columns must not pass for points."""
+    block, columns = _block(table, side)
+    size = min(table.height, len(columns))
+    if size < 2 or table.height == len(columns):
+        return
+    shared = {*map(name_key, block.side or ())} & {*map(name_key, block.above or ())}
+    named_alike = len(shared) >= size - 1 > 0 and len(shared) > 1 and not all(map(is_whole, shared))
+    corner = block.values[:size, :size]
+    special = size > 2 and (matrices.has_zero_diagonal(corner) or matrices.has_top_diagonal(corner))
+    varied = len(np.unique(corner[:20, :20])) > 2
+    if named_alike or (special and varied and matrices.is_symmetric(corner)):
+        table.refuse_uneven_rows(0)
+        raise UsageError(
+            f"It looks like a matrix, but has {table.height:,} rows and {len(columns):,} columns of numbers: "
+            "it may be cut off. Make it square, or pass --kind points if its columns are features."
+        )
