@@ -1,6 +1,6 @@
 """The built-in algorithms, by family. They know nothing of auditing."""
 
-from clusteraudit.algorithms import constant, exact, kmeans, linkage, medoids, spectral, trees
+from clusteraudit.algorithms import constant, exact, kmeans, linkage, medoids, nnc, spectral, trees
 from clusteraudit.algorithms.algorithm import Algorithm
 
 ALGORITHMS: tuple[Algorithm, ...] = (
@@ -24,6 +24,7 @@ ALGORITHMS: tuple[Algorithm, ...] = (
     exact.RATE_DISTORTION,
     linkage.THRESHOLD,
     linkage.RELATIVE,
+    nnc.NNC,
 )
 
 BY_NAME = {name: algorithm for algorithm in ALGORITHMS for name in (algorithm.name, *algorithm.aliases)}

@@ -11,10 +11,11 @@ def check_k(k: int, n: int) -> None:
         raise UsageError(f"Cannot make {k} clusters of {n} objects. Give a k from 1 to {n}.")
 
 
-def check_whole(name: str, value: object, least: int) -> None:
+def check_whole(name: str, value: object, least: int, besides: str = "") -> None:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise UsageError(
-            f"{name} must be a whole number of at least {least}, not {value!r}. Try --param {name}={least}."
+            f"{name} must be a whole number of at least {least}{besides}, not {value!r}. "
+            f"Try --param {name}={least}."
         )
 
 

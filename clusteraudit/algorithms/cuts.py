@@ -3,7 +3,7 @@
 import numpy as np
 
 from clusteraudit.arrays import Floats, Ints, Mask
-from clusteraudit.objectives.sums import add_rows
+from clusteraudit.objectives.sums import between_clusters
 
 
 def _layers(residual: Floats, sinks: Mask) -> tuple[list[Ints], Mask]:
@@ -80,7 +80,7 @@ def minimum_cut(weights: Floats) -> Mask:
         with_hub = weights[hub] + np.minimum(weights, weights[hub]).sum(axis=1) >= least
         group[np.isin(group, group[with_hub])] = 0
         kept, group = np.unique(group, return_inverse=True)
-        weights = add_rows(add_rows(weights, group, len(kept)).T, group, len(kept))
+        weights = between_clusters(weights, group, len(kept))
         np.fill_diagonal(weights, 0)
         node_of = group[node_of]
     return side

@@ -1,5 +1,7 @@
 """k-means as people run it: k-means++ and Lloyd's iteration, with the restarts side by side."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -14,17 +16,18 @@ _ITERATIONS = 300
 _BATCH = 1 << 18  # distances held at once, unless one restart needs more
 
 
-def _plus_plus(points: Floats, draws: Floats) -> Floats:
-    """Squared distances (cluster, restart, point) to centres drawn by k-means++ from uniform `draws`."""
-    k, restarts = draws.shape
-    squares = np.empty((k, restarts, len(points)))
-    odds = np.ones((restarts, len(points)))
-    for cluster in range(k):
+def plus_plus(points: Floats, draws: Floats) -> Iterator[tuple[Ints, Floats]]:
+    """k-means++, from uniform `draws` with a row per restart.
+
+    Yields each restart's next centre, and the squared distances of all points to it.
+    """
+    odds = np.ones((len(draws), len(points)))
+    for place, draw in enumerate(draws.T):
         ladder = odds.cumsum(axis=1)
-        chosen = (ladder > draws[cluster, :, None] * ladder[:, -1:]).argmax(axis=1)
-        cdist(points[chosen], points, "sqeuclidean", out=squares[cluster])
-        odds = np.minimum(odds, squares[cluster]) if cluster else squares[0]
-    return squares
+        chosen = (ladder > draw[:, None] * ladder[:, -1:]).argmax(axis=1)
+        squares = cdist(points[chosen], points, "sqeuclidean")
+        odds = np.minimum(odds, squares) if place else squares
+        yield chosen, squares
 
 
 def _fill_empty(labels: Ints, squares: Floats) -> None:
@@ -34,8 +37,9 @@ def _fill_empty(labels: Ints, squares: Floats) -> None:
         labels[np.where(np.bincount(labels)[labels] > 1, gaps, -1).argmax()] = cluster
 
 
-def _lloyd(points: Floats, squares: Floats) -> tuple[float, Ints]:
+def _lloyd(points: Floats, draws: Floats) -> tuple[float, Ints]:
     """The cost and the labels of the best restart."""
+    squares = np.array([to_centres for _, to_centres in plus_plus(points, draws)])  # cluster, restart, point
     k, _, n = squares.shape
     clusters = np.arange(k)[:, None, None]
     labels = squares.argmin(axis=0)
@@ -70,7 +74,7 @@ def k_means(points: Floats, k: int, *, restarts: int = 10, seed: int = 0) -> Int
     points = centred(points)
     draws = np.random.default_rng(seed).random((restarts, k))
     step = max(1, _BATCH // (k * len(points)))
-    runs = (_lloyd(points, _plus_plus(points, draws[at : at + step].T)) for at in range(0, restarts, step))
+    runs = (_lloyd(points, draws[at : at + step]) for at in range(0, restarts, step))
     return min(runs, key=lambda run: run[0])[1]
 
 

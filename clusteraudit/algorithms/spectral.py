@@ -7,9 +7,8 @@ from clusteraudit.algorithms.checks import check_k, check_whole
 from clusteraudit.algorithms.kmeans import k_means
 from clusteraudit.algorithms.laplacian import as_graph, components, low_eigenvectors
 from clusteraudit.arrays import Floats, Ints
-from clusteraudit.objectives import terms
-from clusteraudit.objectives.sums import Matrix, of_matrix
-from clusteraudit.partition import Partition
+from clusteraudit.objectives.named import OBJECTIVES
+from clusteraudit.objectives.sums import Matrix
 
 
 def _embedding(weights: Matrix, component: Ints, k: int) -> Floats:
@@ -42,10 +41,6 @@ def spectral(similarities: Matrix, k: int, *, restarts: int = 10, seed: int = 0)
     return labels
 
 
-def _normalized_cut(similarities: Matrix, labels: Ints, **_: object) -> float:
-    return float(terms.normalized_cut(of_matrix(similarities, Partition(labels).index)).sum())
-
-
 SPECTRAL = Algorithm(
     "spectral",
     "k-means on the first k eigenvectors of the normalized Laplacian",
@@ -53,5 +48,5 @@ SPECTRAL = Algorithm(
     form="sparse",
     neighbour_graph=True,
     nonnegative=True,
-    objective=_normalized_cut,
+    objective=lambda similarities, labels, **_: OBJECTIVES["ncut"].score(similarities, labels),
 )

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from clusteraudit.arrays import Floats, Ints
 
@@ -54,11 +54,27 @@ def centred(points: Floats) -> Floats:
     return shifted
 
 
+def others(values: Floats) -> Floats:
+    """For each entry along the first axis, the sum of all the other entries, with no subtraction."""
+    count = len(values)
+    if count <= 32 and np.isfinite(values).all():  # the quick way, but 0 × ∞ would spoil it
+        return ((1 - np.eye(count)) @ values.reshape(count, -1)).reshape(values.shape)
+    sums = np.zeros(values.shape)
+    sums[1:] = values[:-1].cumsum(axis=0)
+    sums[:-1] += values[:0:-1].cumsum(axis=0)[::-1]
+    return sums
+
+
 def add_rows(rows: Matrix, labels: Ints, count: int) -> Floats:
-    """The sum of each cluster's rows."""
-    n = len(labels)
-    added = csr_array((np.ones(n), labels, np.arange(n + 1)), shape=(n, count)).T @ rows
+    """The sum of each cluster's rows. A row is in several clusters if `labels` has several columns."""
+    starts = np.arange(0, labels.size + 1, labels.size // len(labels))
+    added = csc_array((np.ones(labels.size), labels.ravel(), starts), shape=(count, len(labels))) @ rows
     return added if isinstance(added, np.ndarray) else added.toarray()
+
+
+def between_clusters(matrix: Matrix, labels: Ints, count: int) -> Floats:
+    """The sum of a symmetric matrix over each pair of clusters."""
+    return add_rows(add_rows(matrix, labels, count).T, labels, count)
 
 
 def centroids(points: Floats, labels: Ints) -> tuple[Floats, Floats, Floats]:

@@ -5,6 +5,9 @@ import numpy as np
 from clusteraudit.arrays import Floats
 from clusteraudit.objectives.sums import Sums
 
+DEAR = 1e290
+"""Stands for an infinite term where terms are added or compared."""
+
 _TINY = np.finfo(np.float64).smallest_subnormal
 
 

@@ -64,3 +64,19 @@ def squares(d, cluster):
 
 def ratio(top, bottom):
     return 0 if not top else top / bottom if bottom else math.inf
+
+
+def _negated_modularity(s, cluster):
+    total = 2 * inside(s, range(len(s)))
+    return ratio(volume(s, cluster), total) ** 2 - ratio(2 * inside(s, cluster), total)
+
+
+TERMS = {
+    "wss": lambda squared, c: inside(squared, c) / len(c) / len(squared),
+    "cut": lambda s, c: cut(s, c) / 2,
+    "ratio-cut": lambda s, c: cut(s, c) / (len(c) / len(s)),
+    "ncut": lambda s, c: ratio(cut(s, c), volume(s, c)),
+    "modularity": _negated_modularity,
+    "bw": lambda s, c: ratio(cut(s, c), 2 * inside(s, c)),
+}
+"""A cluster's cost under each named objective."""
