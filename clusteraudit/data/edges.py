@@ -45,6 +45,7 @@ def from_edge_list(table: Table, options: ReadOptions) -> Dataset:
     if (gaps := np.isnan(weights)).any():
         lines = [table.line(row) for row in np.flatnonzero(gaps).tolist()]
         notes.append(f"Left out {counted(len(lines), 'row')} with no weight: {listed(lines)}.")
+    first, second = ends[~gaps].T
     dataset = _from_pairs(first, second, weights[~gaps], len(names), names, options.kind, bool(columns[2:]))
     return replace(dataset, notes=(*notes, *dataset.notes))
 

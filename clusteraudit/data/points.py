@@ -28,6 +28,8 @@ def from_points(table: Table, options: ReadOptions) -> Dataset:
         aside = {*texts, *identifiers, *(column for column in unfilled if column not in table.words)}
         features = [column for column in range(table.width) if column not in aside]
     table.refuse_uneven_rows(max(features, default=0) + 1)
+    if not features and table.height == 1:
+        raise UsageError("It has one row of text, and no data below. Check the step that wrote it.")
     if not features:
         raise UsageError(
             "No column holds numbers alone. Check the separator and the cells, or pass --edges if each row "

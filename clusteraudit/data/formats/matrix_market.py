@@ -1,6 +1,7 @@
 """MatrixMarket, sparse or dense."""
 
 import io
+import re
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.interpret import from_array, from_sparse
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.source import Source, library_errors
+from clusteraudit.data.tables.layout import COMMENT_MARKS
 from clusteraudit.errors import UsageError
 
-BANNER = "%%MatrixMarket"
+BANNER = re.compile(r"\s*%+\s*MatrixMarket\s", re.IGNORECASE)
 
 
 def matches(source: Source) -> bool:
@@ -22,8 +24,10 @@ def read(source: Source, options: ReadOptions) -> Dataset:
     from scipy.io import mminfo, mmread
 
     lines = (stripped for _, line in source.lines() if (stripped := line.strip()))
-    banner = " ".join([BANNER, *next(lines).lower().split()[1:]])
-    entries = (line for line in lines if not line.startswith("%"))
+    banner = " ".join(
+        ["%%MatrixMarket", *BANNER.sub("", next(filter(BANNER.match, lines), "")).lower().split()]
+    )
+    entries = (line for line in lines if not line.startswith(COMMENT_MARKS))
     header = f"{banner}\n{next(entries, '')}\n".encode()
     with library_errors("MatrixMarket file"):
         rows, columns, count, layout, field, symmetry = mminfo(io.BytesIO(header))

@@ -39,7 +39,8 @@ SPELLINGS = {
     )
     for mark, other in OTHER_MARK.items()
 }
-MAY_BE_NUMBER = re.compile(r"[\s$€£¥+−-]*[.,]?\d")
+MAY_BE_NUMBER = re.compile(r"[\s$€£¥+−(-]*[.,]?\d")
+ACCOUNTING = re.compile(r"\(([\d.,].*)\)|([\d.,].*)-")
 CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f]")
 
 
@@ -67,11 +68,17 @@ def tidy(cell: str) -> str:
 
 
 def spelled_number(cell: str, mark: str) -> float:
-    """Read 1,234.5, 1 234,5, −3, $5 or 12%; NaN for anything else. `mark` settles 1,234 and 1.234."""
+    """Read 1,234.5, 1 234,5, $5, 12%, or the negatives −3, (3) and 3-; else NaN.
+
+    `mark` settles 1,234 and 1.234.
+    """
     if not MAY_BE_NUMBER.match(cell):
         return math.nan
     text = re.sub("[$€£¥]", "", unicodedata.normalize("NFKC", cell)).replace("−", "-").strip()
-    divisor = 100 if text.endswith("%") else 1
+    divisor = 1
+    if negative := ACCOUNTING.fullmatch(text):
+        text, divisor = negative[1] or negative[2], -1
+    divisor *= 100 if text.endswith("%") else 1
     text = text.removesuffix("%").rstrip()
     for decimal in (mark, OTHER_MARK[mark]):
         if match := SPELLINGS[decimal].fullmatch(text):
@@ -112,7 +119,7 @@ class NumberReader:
         doubtful: dict[int, list[str]] = defaultdict(list)
         marked = ((at, cell) for at, cell in enumerate(cells) if "." in cell or "," in cell)
         for at, cell in islice(((at, cell) for at, cell in marked if MAY_BE_NUMBER.match(cell)), 2000):
-            text = unicodedata.normalize("NFKC", cell).strip(" \t$€£¥%−-")
+            text = unicodedata.normalize("NFKC", cell).strip(" \t$€£¥%()−-")
             fitting = [mark for mark, spelling in SPELLINGS.items() if spelling.fullmatch(text)]
             if len(fitting) == 2:
                 doubtful[at % width].append(text)
