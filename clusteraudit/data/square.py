@@ -66,6 +66,9 @@ def _read(table: Table, side: int | None, options: ReadOptions) -> Dataset | Non
     block, columns = _block(table, side)
     if not columns or abs(table.height - len(columns)) > 1:
         return None
+    checked = [column for column in columns if not _only_marks_diagonal(table, column)]
+    if block.labelled:
+        table.refuse_words(checked)
     notes = []
     if whole := from_triangle(block, options):
         block = whole
@@ -79,7 +82,7 @@ def _read(table: Table, side: int | None, options: ReadOptions) -> Dataset | Non
         if not (options.kind or _looks_like_matrix(block)):
             return None
         table.refuse_uneven_rows(columns[-1] + 1)
-    table.refuse_words([column for column in columns if not _only_marks_diagonal(table, column)])
+    table.refuse_words(checked)
     if others := [
         table.title(column) for column in range(table.width) if column != side and table.is_text(column)
     ]:

@@ -17,7 +17,7 @@ BANNER = re.compile(r"\s*%+\s*MatrixMarket\s", re.IGNORECASE)
 
 
 def matches(source: Source) -> bool:
-    return any(line.strip().lstrip("%").casefold().startswith("matrixmarket ") for line in source.opening[:1])
+    return any(map(BANNER.match, source.opening[:3]))
 
 
 def read(source: Source, options: ReadOptions) -> Dataset:

@@ -54,7 +54,7 @@ def _choose(sheets: dict[str, Any], wanted: str | None) -> str:
         title: sum(sum(map(is_number, cells[:8])) for _, cells in islice(_rows(sheets[title]), 30))
         for title in visible
     }
-    return next(title for title in visible if 4 * counts[title] >= max(counts.values()))
+    return next(title for title in visible if 2 * counts[title] >= max(counts.values()))
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

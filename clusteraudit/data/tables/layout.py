@@ -48,10 +48,11 @@ def filled_length(cells: list[str]) -> int:
     return length
 
 
-def find_layout(head: list[Row], options: ReadOptions) -> Layout:
+def find_layout(head: list[Row], options: ReadOptions, spaced: bool) -> Layout:
+    """`spaced` says that the cells were split at spaces, which splits the words of a title too."""
     rows = [row for row in head if not is_comment(row[1])] or head
-    with_numbers = [cells for _, cells in rows if any(map(is_number, cells[:VIEW]))]
-    sure = with_numbers or [cells for _, cells in rows]
+    # Where no other row has a number, names such as #1 have passed for comments.
+    sure = _with_numbers(rows) or _with_numbers([] if options.edges else head) or [cells for _, cells in rows]
     sure = sure[len(sure) // 2 :]
     named = 2 * sum(is_word(cells[0]) for cells in sure) > len(sure)
     named_width = len(sure[-1]) if named else None
@@ -59,7 +60,7 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     if not rows:
         return Layout(None, head[-1][0] + 1, None, ())
     numeric, width = _numeric_columns(sure), max(map(filled_length, sure))
-    at, start = _header_and_start([cells for _, cells in rows], numeric, width, options)
+    at, start = _header_and_start([cells for _, cells in rows], numeric, width, options, spaced)
     body = [cells for _, cells in rows[start:]]
     notes = []
     if at is None and len(body) > 1 and (options.header or _is_numeric_header(body, numeric, options)):
@@ -76,17 +77,21 @@ def find_layout(head: list[Row], options: ReadOptions) -> Layout:
     return Layout(header and _aligned([*map(tidy, header)], body), first_line, named_width, tuple(notes))
 
 
+def _with_numbers(rows: list[Row]) -> list[list[str]]:
+    return [cells for _, cells in rows if any(map(is_number, cells[:VIEW]))]
+
+
 def _numeric_columns(rows: list[list[str]]) -> list[int]:
     balance: Counter[int] = Counter()
     for cells in rows:
         for column, cell in enumerate(cells[:VIEW]):
             if not is_missing(cell):
                 balance[column] += 1 if is_number(cell) else -1
-    return sorted(column for column, lead in balance.items() if lead > 0)
+    return sorted(column for column, lead in balance.items() if lead >= 0)
 
 
 def _header_and_start(
-    rows: list[list[str]], numeric: list[int], width: int, options: ReadOptions
+    rows: list[list[str]], numeric: list[int], width: int, options: ReadOptions, spaced: bool
 ) -> tuple[int | None, int]:
     """Which row is a header of words, if any, and which is the first row of data."""
     wordy = []
@@ -102,6 +107,8 @@ def _header_and_start(
     # A header is about as wide as the table. The one of a single column may lack a cell for the names.
     wide = [index for index in wordy if 2 * _distinct(rows[index]) >= min(width, VIEW)]
     wide = [index for index in wide if _distinct(rows[index]) > 1 or len(numeric) == 1]
+    if spaced and width < VIEW // 2:
+        wide = [index for index in wide if len(rows[index]) <= width + 1]
     if wide and options.header is not False:
         at = max(wide, key=lambda index: (*_merit(rows[index], width), index))
         start = at + 1
@@ -190,9 +197,13 @@ def _aligned(header: list[str], body: list[list[str]]) -> list[str]:
     if not body or not header[0]:
         return header
     starts_with_names = len(side) > 1 and header[:2] == side[:2]
-    one_short = filled_length(header) + 1 == max(map(filled_length, body))
+    length = filled_length(header)
+    one_short = length + 1 == max(map(filled_length, body)) and _could_be_names(side)
+    # A spreadsheet pads the short header, which then looks as if the last column had no name.
+    last = [cells[length] for cells in body if length < len(cells)]
+    padded = len(last) == len(body) and all(map(is_number, last)) and not headings.names_objects(header[0])
     usual_length = Counter(map(len, body)).most_common(1)[0][0]
     ragged = len(set(map(len, body))) == len(body)
-    if starts_with_names or (one_short and (len(header) < usual_length or ragged) and _could_be_names(side)):
+    if starts_with_names or (one_short and (len(header) < usual_length or ragged or padded)):
         return ["", *header]
     return header

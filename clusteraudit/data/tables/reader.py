@@ -32,7 +32,7 @@ def read_table(rows: Iterable[Row], options: ReadOptions, separator: str | None 
         raise UsageError("It is empty: no cell holds anything. Check the step that wrote it.")
     if margin := min(next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in head):
         head, filled = [*_without_margin(head, margin)], _without_margin(filled, margin)
-    layout = find_layout(head, options)
+    layout = find_layout(head, options, spaced=separator == " ")
     skipped: list[int] = []
     numbers = NumberReader(options.decimal, separator)
     table = read_body(_body(chain(head, filled), layout, skipped), layout.header, numbers, options.edges)
@@ -53,7 +53,7 @@ def read_body(rows: Iterator[Row], header: list[str] | None, numbers: NumberRead
     shapes, top = [], list[str]()
     height, width, word_count = 0, filled_length(header or []), 0
     while block := _take(rows, BLOCK_CELLS):
-        top = top or block[0][1]
+        top = top or block[0][1][: filled_length(block[0][1])]
         lengths = [len(cells) for _, cells in block]
         span = max(lengths)
         limits.check_shape((height + len(block), max(width, span)))
