@@ -1,0 +1,1 @@
+"""One audit from request to results: load, survey the subject, search each law, and compare findings."""

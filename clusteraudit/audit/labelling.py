@@ -1,0 +1,49 @@
+"""Just the labels: one run of a subject on all of the data."""
+
+import inspect
+
+import numpy as np
+
+from clusteraudit.audit.prepare import check_k, converted
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.errors import UsageError
+from clusteraudit.inputs import Input
+from clusteraudit.partition import Partition
+from clusteraudit.subjects.builtin import BuiltIn
+from clusteraudit.subjects.subject import Subject
+
+
+def label(
+    subject: Subject, dataset: Dataset, k: int | None, reading: ReadOptions
+) -> tuple[Partition, Dataset]:
+    """The subject's partition, and the data as the subject got it."""
+    k = subject.k_taken(k)
+    check_k(k, dataset)
+    if dataset.n > (largest := subject.largest(k) or dataset.n):
+        raise UsageError(
+            f"{subject.spec.name} takes at most {largest} objects, and the data has {dataset.n:,}. "
+            "Use fewer rows, or an algorithm that is not exact."
+        )
+    given = converted(dataset, subject, subject.kind_taken(dataset.kind), reading)
+    if (
+        isinstance(subject, BuiltIn)
+        and subject.algorithm.form == "sparse"
+        and not isinstance(given.values, np.ndarray)
+    ):
+        return Partition(subject.algorithm.runs[given.kind](given.values, k, **subject.spec.params)), given
+    return subject.call(Input.of(given.dense(), given.kind), k), given
+
+
+def objective(subject: Subject, given: Dataset, partition: Partition) -> float | None:
+    """The value that a built-in optimises, if there is one and it is finite."""
+    if not isinstance(subject, BuiltIn) or (function := subject.algorithm.objective) is None:
+        return None
+    wanted = inspect.signature(function).parameters
+    params = {name: value for name, value in subject.spec.params.items() if name in wanted}
+    value = float(
+        function(
+            given.values if subject.algorithm.form == "sparse" else given.dense(), partition.labels, **params
+        )
+    )
+    return value if np.isfinite(value) else None

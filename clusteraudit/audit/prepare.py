@@ -1,0 +1,62 @@
+"""Turns the user's data into what the subject gets, sampling where it must."""
+
+import numpy as np
+
+from clusteraudit.chance import stream
+from clusteraudit.data.convert import convert
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.engine.on_data import SAMPLES
+from clusteraudit.engine.sampling import sample_rows
+from clusteraudit.errors import UsageError
+from clusteraudit.inputs import Input
+from clusteraudit.kinds import Kind
+from clusteraudit.subjects.subject import Subject
+
+MATRIX_ROWS = 3000
+"""The most objects in an audited matrix: each trial rewrites all of its pairs."""
+_COSTLY_ROWS = 150
+"""The same for a built-in that has no limit, but is slow on large inputs."""
+
+
+def converted(dataset: Dataset, subject: Subject, kind: Kind, reading: ReadOptions) -> Dataset:
+    traits = subject.traits
+    return convert(
+        dataset, kind, reading, neighbour_graph=traits.neighbour_graph, nonnegative=traits.nonnegative
+    )
+
+
+def check_k(k: int | None, dataset: Dataset) -> None:
+    if k is not None and k > dataset.n:
+        raise UsageError(f"k = {k} is more than the {dataset.n} objects in the data. Choose a smaller -k.")
+
+
+def _row_limit(dataset: Dataset, subject: Subject, kind: Kind, k: int | None) -> int:
+    largest, quick = subject.largest(k), subject.traits.quick_up_to
+    if largest is not None and dataset.n > largest:
+        return min(largest, max(quick or MATRIX_ROWS, (k or 0) + 3))
+    if largest is None and quick:
+        return max(_COSTLY_ROWS, quick)
+    return dataset.n if kind == dataset.kind == "points" else MATRIX_ROWS
+
+
+def inputs_from(
+    dataset: Dataset, subject: Subject, kind: Kind, k: int | None, reading: ReadOptions, seed: int
+) -> tuple[tuple[Input, ...], tuple[str, ...]]:
+    """The data whole or as several samples, and a note on each thing that was done to it."""
+    limit, rng = _row_limit(dataset, subject, kind, k), stream(seed, "samples")
+    if dataset.n <= limit:
+        whole = converted(dataset, subject, kind, reading)
+        return (Input.of(whole.dense(), kind, np.arange(whole.n)),), whole.notes
+    count = SAMPLES if limit < 1000 else 1
+    inputs = []
+    for _ in range(count):
+        rows = sample_rows(dataset.values, dataset.kind, limit, rng)
+        sample = converted(dataset.take(rows), subject, kind, reading)
+        inputs.append(Input.of(sample.dense(), kind, rows))
+    why = "too many for a matrix of all pairs" if limit == MATRIX_ROWS else "too many for this subject"
+    what = f"{count} seeded samples" if count > 1 else "a seeded sample"
+    return tuple(inputs), (
+        *sample.notes,
+        f"The audit used {what} of {limit:,} objects: {dataset.n:,} are {why}.",
+    )

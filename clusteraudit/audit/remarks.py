@@ -1,0 +1,36 @@
+"""Notes that help a user act on the findings."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from clusteraudit.engine.plan import Plan
+from clusteraudit.laws.words import listed
+from clusteraudit.results import Result
+from clusteraudit.subjects.subject import Traits
+
+
+def remarks(results: Sequence[Result], plan: Plan, traits: Traits) -> Iterator[str]:
+    sampled = defaultdict(list)
+    for result in results:
+        if result.rows and result.rows < plan.data[0].n and result.verdict != "not-applicable":
+            sampled[result.rows].append(result.law)
+    for rows, laws in sampled.items():
+        yield f"For {listed(laws, most=20)}, trials on the data used seeded samples of {rows:,} objects."
+
+    violated = {result.law for result in results if result.verdict == "violated"}
+    if "determinism" in violated or any("randomness" in (result.reason or "") for result in results):
+        fix = f"with --param {traits.seed_param}=0" if traits.seed_param else "inside it, on every call,"
+        yield f"The subject is random: one input gets different answers. Fix its seed {fix} and audit again."
+    elif "permutation-invariance" in violated and traits.seed_param:
+        yield (
+            f"A random start picks rows by number, so with a fixed {traits.seed_param} another row order "
+            "acts like another seed. That is the usual cause when such a subject depends on row order; "
+            "more restarts make it rarer."
+        )
+
+    failed_on = [r.witness.trial.before.n for r in results if r.verdict == "error" and r.witness]
+    if failed_on and min(failed_on) > plan.habitat.lively + 5:
+        yield (
+            f"It failed only on {min(failed_on):,} objects or more. "
+            "If it is not meant for so many, give its limit with --max-objects."
+        )

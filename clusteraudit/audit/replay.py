@@ -1,0 +1,72 @@
+"""Judges a saved witness again, against the subject as it is now."""
+
+from dataclasses import replace
+
+from clusteraudit.chance import stream
+from clusteraudit.engine.habitat import survey
+from clusteraudit.engine.judge import Caller, Judge
+from clusteraudit.engine.plan import Plan
+from clusteraudit.engine.reach import Reacher
+from clusteraudit.engine.workers import one_thread
+from clusteraudit.errors import UsageError
+from clusteraudit.laws import find_law
+from clusteraudit.laws.law import Law, TrialLaw
+from clusteraudit.partition import Partition
+from clusteraudit.results import Result, Verdict
+from clusteraudit.subjects import open_subject
+from clusteraudit.subjects.subject import Subject, SubjectFailure
+from clusteraudit.witness import Witness
+
+_PATIENCE = 1000
+"""Runs in which a rarely random subject may show itself again."""
+
+_REASONS: dict[str, tuple[Verdict, str]] = {
+    "kept": ("held", "the subject now keeps the law on these inputs"),
+    "void": ("not-applicable", "the law's premise is not true of these inputs and the subject's answer"),
+    "tie": ("tie-dependent", "the partition changes only through a tie"),
+    "rounding": ("tie-dependent", "the partition changes only through a tie or float64 rounding"),
+    "noise": ("inconclusive", "the subject's own randomness hides the answer"),
+}
+
+
+def replay(witness: Witness, law: Law | None = None) -> Result:
+    """`violated` while the witness stands. `law` is needed only for a law of the user's own."""
+    law = law or find_law(witness.law)
+    with open_subject(witness.subject.checked()) as subject, one_thread():
+        kind = witness.trial.before.kind
+        if subject.traits.kinds and kind not in subject.traits.kinds:
+            raise UsageError(f"The witness holds {kind} input, which {subject.spec.name} does not take.")
+        subject.reseed(0)
+        try:
+            return _replay(witness, law, subject)
+        except SubjectFailure as failure:
+            failed = Witness.of_failure(law.name, subject.spec, failure, None)
+            return Result(law.name, "general", "error", reason=failure.cause, witness=failed)
+
+
+def _replay(witness: Witness, law: Law, subject: Subject) -> Result:
+    trial = witness.trial
+    if witness.first is None:
+        subject.call(trial.before, trial.k)
+        return Result(law.name, "general", "held", 1, 1, "the subject now answers on this input")
+    if witness.target is not None:
+        return _replay_richness(witness, witness.target, subject)
+    if not isinstance(law, TrialLaw):
+        raise UsageError(f"A witness for {law.name} needs a target partition. Use the file as it was saved.")
+    judge = Judge(subject, law)
+    ruling = judge.rule(trial, patience=100 if subject.traits.sort == "program" else _PATIENCE)
+    if ruling.outcome != "violated":
+        verdict, reason = _REASONS[ruling.outcome]
+        return Result(law.name, "general", verdict, 1, judge.calls, reason)
+    change = law.tell(trial, ruling.first, witness.names)
+    again = replace(witness, first=ruling.first, second=ruling.second, change=change)
+    return Result(law.name, "general", "violated", 1, judge.calls, witness=again)
+
+
+def _replay_richness(witness: Witness, target: Partition, subject: Subject) -> Result:
+    x, k, rng = witness.trial.before, witness.trial.k, stream(0, "replay")
+    habitat = survey(Caller(subject), x.kind, k, x.features, rng)
+    reacher = Reacher(subject, Plan(subject.spec, x.kind, k, 0, habitat), rng)
+    if reacher.run(x, k) == target or reacher.reach(target):
+        return Result(witness.law, "general", "held", 1, reacher.calls, "an input now gives this partition")
+    return Result(witness.law, "general", "violated", reacher.calls, reacher.calls, witness.change, witness)

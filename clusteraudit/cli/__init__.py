@@ -1,0 +1,94 @@
+"""The command line: one thin file per command. They import the engine late, so that --help is instant."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from clusteraudit.cli.check import check
+from clusteraudit.cli.cluster import cluster
+from clusteraudit.cli.explain import explain, list_
+from clusteraudit.cli.replay import replay
+from clusteraudit.errors import UsageError, unknown
+from clusteraudit.gate import Exit
+from clusteraudit.processes import ONE_THREAD
+
+
+class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and not args[0].startswith("-") and not ctx.resilient_parsing:
+            raise unknown("command", args[0], self.commands)
+        return super().resolve_command(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    "clusteraudit",
+    cls=_Commands,
+    commands=[
+        check,
+        replay,
+        cluster,
+        list_,
+        explain,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="clusteraudit")
+def cli() -> None:
+    """Find out which axioms and properties a clustering algorithm really has.
+
+    \b
+    Start with:
+      clusteraudit check --algo average-linkage -k 3
+      clusteraudit check my-data.csv --algo my_code.py:cluster -k 3
+    """
+
+
+def _complain(message: str, code: Exit) -> Exit:
+    shown = "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in message)
+    click.echo(f"Error: {shown}", err=True)
+    return code
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """The exit code. Click's own would be 1 for a crash and for Ctrl-C, which a gate reads as "violated"."""
+    try:
+        return int(cli.main(arguments, "clusteraudit", standalone_mode=False) or Exit.PASSED)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return Exit.USAGE
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        return _complain(
+            error.format_message() + (f" See `{context.command_path} --help`." if context else ""), Exit.USAGE
+        )
+    except UsageError as error:
+        return _complain(str(error), Exit.USAGE)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        return Exit.INTERRUPTED
+    except Exception as error:
+        import traceback
+
+        from clusteraudit.subjects.subject import SubjectFailure
+
+        if isinstance(error, SubjectFailure):
+            return _complain(f"The subject gave no labels: {error}", Exit.UNAUDITABLE)
+        traceback.print_exc()
+        return _complain("clusteraudit itself failed. Please report the lines above.", Exit.CRASHED)
+
+
+def main() -> NoReturn:
+    os.environ.update(ONE_THREAD)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run())

@@ -1,0 +1,60 @@
+"""`clusteraudit cluster`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from clusteraudit.cli import options
+from clusteraudit.cli.output import Output, note
+from clusteraudit.cli.reading import reading_options
+from clusteraudit.data.options import ReadOptions
+
+
+@click.command()
+@click.argument("data", type=click.Path())
+@options.algo()
+@options.command
+@options.k
+@options.param
+@options.takes
+@options.seed
+@options.timeout
+@options.formats()
+@reading_options
+def cluster(
+    data: str,
+    k: int | None,
+    seed: int,
+    form: str | None,
+    output: Path | None,
+    reading: ReadOptions,
+    **named: Any,
+) -> None:
+    """Print just the labels of DATA: a line per object, after its name if it has one."""
+    from dataclasses import replace
+
+    from clusteraudit.audit.labelling import label, objective
+    from clusteraudit.data.load import load
+    from clusteraudit.report.phrases import plain
+    from clusteraudit.subjects import open_subject
+
+    out, spec, dataset = Output.of(form, output), options.subject_spec(**named), load(data, reading)
+    with open_subject(spec) as subject:
+        if subject.traits.sort == "built-in" and subject.traits.seed_param:
+            subject.spec = replace(spec, params={subject.traits.seed_param: seed, **spec.params})
+        subject.reseed(seed % 2**31)
+        partition, given = label(subject, dataset, k, reading)
+        value = objective(subject, given, partition)
+    labels, notes = partition.labels.tolist(), [*given.notes, *subject.traits.notes]
+    for each in notes:
+        note(each)
+    if out.form == "json":
+        summary = {"kind": dataset.kind, "n": dataset.n, "features": dataset.features, "audited": dataset.n}
+        record = {"labels": labels, "names": dataset.names, "data": summary, "notes": notes}
+        out.json(record if value is None else {**record, "objective": value})
+        return
+    if value is not None:
+        note(f"Objective: {value:.6g}")
+    names = [f"{plain(name)}\t" for name in dataset.names] if dataset.names else [""] * dataset.n
+    out.write("".join(f"{name}{each}\n" for name, each in zip(names, labels, strict=True)))

@@ -1,0 +1,163 @@
+"""Options that several commands share, so that each means the same everywhere."""
+
+import functools
+import json
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from clusteraudit.kinds import KINDS
+
+if TYPE_CHECKING:
+    from clusteraudit.subjects.spec import SubjectSpec
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_WORDS = {"true": True, "false": False, "null": None, "none": None}
+
+
+def param_value(text: str) -> Any:
+    """A number, boolean, null or JSON value where the text is one, else the text."""
+    if text.casefold() in _WORDS:
+        return _WORDS[text.casefold()]
+    for read in (int, float, json.loads) if "_" not in text or text[:1] in '["{' else ():
+        try:
+            return read(text)
+        except ValueError:
+            continue
+    return text
+
+
+def _params(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    params: dict[str, Any] = {}
+    for each in given:
+        name, equals, value = (part.strip() for part in each.partition("="))
+        if not name or not equals:
+            raise click.BadParameter(f"write NAME=VALUE, as in eps=0.5, not {each!r}.")
+        if name in params:
+            raise click.BadParameter(f"{name} is given twice. Keep one.")
+        params[name] = param_value(value)
+    return params
+
+
+def _seconds(context: click.Context, option: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise click.BadParameter("give a number of seconds above 0.")
+    return seconds
+
+
+def complete_law(context: click.Context, option: click.Parameter, start: str) -> list[str]:
+    from clusteraudit.laws import LAWS
+
+    return [law.name for law in LAWS if law.name.startswith(start)]
+
+
+def _complete_algo(context: click.Context, option: click.Parameter, start: str) -> list[str]:
+    from clusteraudit.subjects.spec import BY_NAME, SHORT_NAMES  # type: ignore[attr-defined]
+
+    return [name for name in (*BY_NAME, *SHORT_NAMES) if name.startswith(start)]
+
+
+def together(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    return lambda function: functools.reduce(lambda inner, option: option(inner), reversed(options), function)
+
+
+def algo(*, multiple: bool = False) -> Callable[[Function], Function]:
+    again = " Repeat it for more." if multiple else ""
+    return click.option(
+        "--algo",
+        "algos" if multiple else "algo",
+        metavar="ALGO",
+        multiple=multiple,
+        shell_complete=_complete_algo,
+        help=f"A name from `clusteraudit list`, file.py:name or module:name.{again}",
+    )
+
+
+def formats(*names: str) -> Callable[[Function], Function]:
+    choices = click.Choice(("table", "json", *names), case_sensitive=False)
+    return together(
+        click.option(
+            "--format", "form", type=choices, help="[default: table, or what --output's ending says]"
+        ),
+        click.option(
+            "--output", "-o", metavar="FILE", type=click.Path(path_type=Path), help="Write the report here."
+        ),
+    )
+
+
+data = click.argument("data", required=False, type=click.Path())
+command = click.option(
+    "--command", metavar="'PROG {input} {k}'", help="A program as the subject, in place of --algo."
+)
+k = click.option("-k", "k", type=click.IntRange(min=1), metavar="K", help="The number of clusters.")
+param = click.option(
+    "--param",
+    "params",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_params,
+    help="A parameter of the subject.",
+)
+takes = click.option(
+    "--takes", type=click.Choice(KINDS, case_sensitive=False), help="What the subject wants."
+)
+timeout = click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    callback=_seconds,
+    help="For each call of the subject. [default: 60]",
+)
+max_objects = click.option(
+    "--max-objects",
+    type=click.IntRange(min=3),
+    metavar="N",
+    help="The most objects that the subject can handle.",
+)
+law = click.option(
+    "--law",
+    "laws",
+    metavar="LAW",
+    multiple=True,
+    shell_complete=complete_law,
+    help="Only this law. Repeat it for more.",
+)
+require = click.option(
+    "--require",
+    metavar="LAW",
+    multiple=True,
+    shell_complete=complete_law,
+    help="A law that must hold. Repeat it for more.",
+)
+scope = click.option(
+    "--scope", type=click.Choice(("data", "general"), case_sensitive=False), help="Only this scope."
+)
+trials = click.option(
+    "--trials",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Effective trials per law and scope. [default: up to 500]",
+)
+seed = click.option("--seed", type=click.IntRange(min=0), default=0, metavar="S", help="[default: 0]")
+jobs = click.option(
+    "--jobs", "-j", type=click.IntRange(min=1), metavar="J", help="Worker processes. [default: all cores]"
+)
+witnesses = click.option(
+    "--witnesses",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save each witness as a file here.",
+)
+
+
+def subject_spec(algo: str | None, command: str | None = None, **settings: Any) -> "SubjectSpec":
+    """From the values of --algo, --command, --param, --takes, --timeout and --max-objects."""
+    from clusteraudit.subjects.spec import SubjectSpec
+
+    return SubjectSpec(
+        algo, command, **{name: value for name, value in settings.items() if value is not None}
+    ).checked()

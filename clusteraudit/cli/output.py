@@ -1,0 +1,146 @@
+"""Where results go: standard output or a file. Progress and notes go to standard error."""
+
+import os
+import re
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from clusteraudit.errors import UsageError
+
+if TYPE_CHECKING:
+    from clusteraudit.report.console import Block, Screen
+    from clusteraudit.results import Result
+    from clusteraudit.witness_file import Place
+
+_ENDINGS = {
+    ".json": "json",
+    ".md": "markdown",
+    ".xml": "junit",
+    ".html": "html",
+    ".tex": "latex",
+    ".csv": "csv",
+}
+_QUIET_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Output:
+    form: str
+    path: Path | None
+
+    @classmethod
+    def of(cls, form: str | None, path: Path | None) -> "Output":
+        """From --format and --output. Call it before the work, which a bad path would waste."""
+        from clusteraudit.files import check_writable
+
+        context = click.get_current_context()
+        if path is None or str(path) == "-":
+            return cls(form or "table", None)
+        check_writable(path)
+        for source in filter(None, map(context.params.get, ("data", "config", "witness"))):
+            if path.exists() and os.path.exists(source) and path.samefile(source):
+                raise UsageError(
+                    f"--output {path} would overwrite the file that is being read. Choose another."
+                )
+        offered = next(option.type.choices for option in context.command.params if option.name == "form")  # type: ignore[attr-defined]
+        implied = _ENDINGS.get(path.suffix.lower())
+        return cls(form or (implied if implied and implied in offered else "table"), path)
+
+    @property
+    def screen(self) -> "Screen":
+        from clusteraudit.report.console import Screen
+
+        terminal = self.path is None and sys.stdout.isatty()
+        colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return Screen(min(110, shutil.get_terminal_size().columns) if terminal else 80, colour)
+
+    @property
+    def place(self) -> "Place":
+        from clusteraudit.witness_file import Place
+
+        return Place(self.path.parent / Place.arrays) if self.path else Place()
+
+    def write(self, report: str) -> None:
+        from clusteraudit.files import write_whole
+
+        if self.path:
+            write_whole(self.path, report)
+            note(f"Wrote {self.path}.")
+            return
+        try:
+            click.echo(report, nl=False, color=True)
+        except BrokenPipeError:  # the reader, such as `head`, has had enough; the exit code still counts
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def show(self, blocks: Iterable["Block"]) -> None:
+        from clusteraudit.report.console import render
+
+        self.write(render(blocks, self.screen))
+
+    def json(self, record: object) -> None:
+        from clusteraudit.report.json import dumps
+
+        self.write(dumps(record))
+
+
+def note(message: str) -> None:
+    from clusteraudit.report.phrases import plain
+
+    click.echo(plain(message), err=True)
+
+
+def save_witnesses(results: Iterable["Result"], folder: Path) -> None:
+    """A file's name comes from its content, so a new witness never replaces another."""
+    import zlib
+
+    from clusteraudit.witness_file import write_witness
+
+    saved = 0
+    for result in results:
+        if witness := result.witness:
+            sides = (x.values.tobytes() for x in (witness.trial.before, witness.trial.after) if x)
+            mark = zlib.crc32(
+                repr((witness.subject.name, witness.subject.params, witness.change)).encode()
+                + b"".join(sides)
+            )
+            name = re.sub(r"[^\w-]+", "-", f"{result.law}-{result.scope}-{mark:08x}")
+            write_witness(witness, folder / f"{name}.json")
+            saved += 1
+    note(f"Saved {saved} witness{'es' * (saved != 1)} in {folder}.")
+
+
+@contextmanager
+def progress(what: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal. In a log, a line now and then, once the run has grown long."""
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+        columns = (what, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+        with Progress(
+            *columns,
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        ) as bar:
+            task = bar.add_task(what, total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+        return
+    last = time.monotonic()
+
+    def log(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last > _QUIET_SECONDS:
+            last = time.monotonic()
+            note(f"{what}: {done} of {total} done")
+
+    yield log

@@ -1,0 +1,51 @@
+"""`clusteraudit replay`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from clusteraudit.cli import options
+from clusteraudit.cli.output import Output
+from clusteraudit.gate import Exit
+
+
+@click.command()
+@click.argument("witness", type=click.Path(path_type=Path))
+@options.algo()
+@options.command
+@options.param
+@options.timeout
+@options.formats()
+def replay(
+    witness: Path,
+    algo: str | None,
+    command: str | None,
+    params: dict[str, Any],
+    timeout: float | None,
+    form: str | None,
+    output: Path | None,
+) -> int:
+    """Try a saved WITNESS again: exit 1 while it still stands.
+
+    It runs the code or the program that the witness names, unless --algo or --command names another.
+    """
+    from clusteraudit.audit.replay import replay as judge_again
+    from clusteraudit.report.json import result_json
+    from clusteraudit.report.terminal import replay_blocks
+    from clusteraudit.witness_file import read_witness
+
+    out, saved = Output.of(form, output), read_witness(witness)
+    spec = (
+        options.subject_spec(algo, command, takes=saved.subject.takes) if algo or command else saved.subject
+    )
+    spec = replace(spec, params={**spec.params, **params}, timeout=timeout or spec.timeout)
+    result = judge_again(replace(saved, subject=spec))
+    if out.form == "json":
+        out.json({"algorithm": spec.name, **result_json(result, out.place)})
+    else:
+        out.show(replay_blocks(spec.name, result, out.screen.width))
+    if result.verdict == "error" and saved.first is not None:
+        return Exit.UNAUDITABLE
+    return Exit.FAILED if result.witness else Exit.PASSED

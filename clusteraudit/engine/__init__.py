@@ -1,0 +1,1 @@
+"""Generated inputs, the search, the judge and the shrinker. Nothing here prints."""

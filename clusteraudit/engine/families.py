@@ -1,0 +1,126 @@
+"""Families of random inputs. Each has neighbours about 1 apart, or less."""
+
+import math
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from clusteraudit.arrays import Floats, Ints, pair_ends
+from clusteraudit.chance import Rng, between, decades, pick
+from clusteraudit.geometry import as_points, lifted
+from clusteraudit.inputs import Input
+from clusteraudit.kinds import Kind
+
+
+def groups(n: int, count: int, rng: Rng, evenness: float) -> Ints:
+    """Labels of `count` non-empty groups, whose sizes differ the more, the lower the evenness."""
+    extra = rng.multinomial(n - count, rng.dirichlet(np.full(count, evenness)))
+    return rng.permutation(np.repeat(np.arange(count), 1 + extra))
+
+
+def blobs(labels: Ints, dimensions: int, gap: float, rng: Rng) -> Floats:
+    """Round clusters whose centres are at least `gap` apart."""
+    count = int(labels.max()) + 1
+    centres = rng.standard_normal((count, dimensions))
+    centres[:, 0] = rng.permutation(count) + 0.3 * rng.random(count)
+    centres *= gap / pdist(centres).min(initial=np.inf)
+    return centres[labels] + rng.standard_normal((len(labels), dimensions)) * (0.5 / math.sqrt(dimensions))
+
+
+def _gaussian(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    return rng.standard_normal((n, dimensions)) * 10 ** rng.uniform(-pick(rng, (0, 1)), 0, dimensions) * 2
+
+
+def _box(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    return rng.random((n, dimensions)) * 5
+
+
+def _planted(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    count = min(n, max(2, k + pick(rng, (-1, 0, 0, 0, 1, 2))))
+    return blobs(groups(n, count, rng, pick(rng, (0.3, 1, 20))), dimensions, decades(rng, 0, 1.5), rng)
+
+
+def _outliers(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    points = pick(rng, (_gaussian, _planted))(n, k, dimensions, rng)
+    far = rng.integers(n, size=between(rng, 1, k))
+    points[far] += rng.standard_normal((len(far), dimensions)) * 10 ** rng.uniform(1, 5, (len(far), 1))
+    return points
+
+
+def _walk(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    """A chain, with steps of very different lengths."""
+    steps = (rng.standard_normal((n, dimensions)) + 1) * np.exp(
+        pick(rng, (0.3, 1.5)) * rng.standard_normal((n, 1))
+    )
+    return rng.permutation(steps.cumsum(axis=0))
+
+
+def _grid(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    """Ties and duplicates."""
+    return rng.integers(2 + int((2 * n) ** (1 / dimensions)), size=(n, dimensions)).astype(float)
+
+
+POINTS = (_gaussian, _box, _planted, _planted, _planted, _outliers, _walk, _gaussian, _planted, _grid)
+
+
+def _uniform(n: int, k: int, rng: Rng) -> Floats:
+    return rng.uniform(pick(rng, (0.1, 0.1, 2.0)), 4, n * (n - 1) // 2)
+
+
+def _heavy_tailed(n: int, k: int, rng: Rng) -> Floats:
+    return np.exp(pick(rng, (0.5, 1.0, 2.0)) * rng.standard_normal(n * (n - 1) // 2))
+
+
+def _nearly_equal(n: int, k: int, rng: Rng) -> Floats:
+    return 1 + decades(rng, -7, -0.5) * rng.random(n * (n - 1) // 2)
+
+
+def _blocks(n: int, k: int, rng: Rng) -> Floats:
+    """Planted clusters, each pair of them at a distance of its own, that need not be metric."""
+    count = min(n, k + pick(rng, (0, 1, 2)))
+    labels, (first, second) = groups(n, count, rng, pick(rng, (0.3, 2))), pair_ends(n)
+    table = decades(rng, 0, 1) * (1 + rng.random((count, count)))
+    np.fill_diagonal(table, 10 ** rng.uniform(-1, 0, count))
+    typical: Floats = (table + table.T)[labels[first], labels[second]]
+    return typical * _heavy_tailed(n, k, rng) ** 0.3
+
+
+def _hubs(n: int, k: int, rng: Rng) -> Floats:
+    """Some objects are close to all, and some are far from all."""
+    own, (first, second) = np.exp(rng.standard_normal(n)), pair_ends(n)
+    return own[first] * own[second] * _heavy_tailed(n, k, rng) ** 0.5
+
+
+def _few_values(n: int, k: int, rng: Rng) -> Floats:
+    return rng.integers(1, between(rng, 4, 30), n * (n - 1) // 2).astype(float)
+
+
+MATRICES = (
+    _uniform,
+    _uniform,
+    _heavy_tailed,
+    _heavy_tailed,
+    _nearly_equal,
+    _blocks,
+    _blocks,
+    _hubs,
+    _few_values,
+)
+
+
+def from_points(points: Floats, kind: Kind) -> Input:
+    return (
+        Input.of(points, kind) if kind == "points" else Input.from_distances(pdist(points), len(points), kind)
+    )
+
+
+def from_distances(distances: Floats, n: int, kind: Kind, rng: Rng) -> Input:
+    """For points, the distances keep only their order, unless they are Euclidean."""
+    if kind != "points":
+        return Input.from_distances(distances, n, kind)
+    like = Input.from_distances(distances, n, "distance")
+    return (
+        as_points(distances, like)
+        or as_points(lifted(distances, decades(rng, -2, 0)), like)
+        or from_points(np.eye(n), kind)
+    )

@@ -1,0 +1,98 @@
+"""The search over generated inputs: does the algorithm have this property at all?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clusteraudit.chance import Rng, pick
+from clusteraudit.engine.generate import Source
+from clusteraudit.engine.judge import Judge, Ruling
+from clusteraudit.engine.passes import complexity, is_tidy
+from clusteraudit.engine.plan import Plan
+from clusteraudit.engine.shrink import shrink
+from clusteraudit.engine.tally import Tally
+from clusteraudit.laws.law import TrialLaw
+from clusteraudit.laws.trial import Trial
+from clusteraudit.results import Result
+from clusteraudit.subjects.subject import Subject, SubjectFailure
+
+
+class _Search:
+    def __init__(self, subject: Subject, plan: Plan, law: TrialLaw, rng: Rng) -> None:
+        self.plan, self.law, self.rng = plan, law, rng
+        self.judge = Judge(subject, law)
+        self.source = Source(self.judge, plan.habitat, plan.kind, plan.k, rng)
+
+    def violations(self, tally: Tally, sizes: range | None = None) -> Iterator[Ruling]:
+        judge, k, habitat = self.judge, self.plan.k, self.plan.habitat
+        while not tally.done:
+            trial = None
+            try:
+                for x in self.source.starts(pick(self.rng, sizes) if sizes else None):
+                    trial = self.law.move(x, k, judge.answer(x, k), self.rng)
+                    tally.add(ruling := trial and judge.rule(trial, strict=True))
+                    if ruling and ruling.outcome == "violated":
+                        yield ruling
+                    if tally.done:
+                        return
+                tally.tried += trial is None
+            except SubjectFailure as failure:
+                tally.add(None)
+                # Failing at an extreme scale is a finding for the law that led there, not for every law.
+                start = trial.before if trial else failure.x
+                exotic = not failure.fatal and start is not None and not habitat.is_ordinary(start)
+                if not exotic and not habitat.excuses(failure, k):
+                    tally.failures.append(failure)
+
+    def smallest(self, found: Ruling) -> Ruling:
+        """Dropping objects alone gets stuck, so search again among smaller inputs, and shrink each find."""
+        plan, judge = self.plan, self.judge
+        low, calls = plan.habitat.lively, plan.shrinking_calls
+        fewest = plan.habitat.fewest
+        best = shrink(judge, found, fewest, calls // 2, polish=False)
+        tally, last_call = Tally(plan.general_trials, ties_count=False), judge.calls + 2 * calls
+        while (n := best.trial.before.n) > low + 1 and judge.calls < last_call:
+            sizes = (
+                range(low + 1, min(n, low + 4))
+                if n <= 10 + low or tally.tried < 100
+                else range(low + 1, n // 2 + low)
+            )
+            portion = Tally(min(50, tally.wanted - tally.tried), ties_count=False)
+            other = next(self.violations(portion, sizes), None) if portion.wanted > 0 else None
+            tally.tried += portion.tried
+            if other:
+                other = shrink(judge, other, fewest, calls // 2, polish=False)
+                best = other if other.trial.before.n < n else best
+            elif portion.wanted <= 0 or portion.failures:
+                break
+        best = shrink(judge, best, fewest, calls)
+        n = best.trial.before.n
+        if n <= low + 3 and plan.kind != "points" and not is_tidy(best.trial):
+            last_call = judge.calls + calls
+            for other in self.violations(Tally(plan.general_trials, ties_count=False), range(n, n + 1)):
+                other = shrink(judge, other, fewest, calls // 4)
+                best = min(best, other, key=lambda ruling: complexity(ruling.trial))
+                if is_tidy(best.trial) or judge.calls >= last_call:
+                    break
+        return best
+
+    def violated(self, found: Ruling, trials: int) -> Result:
+        witness = self.plan.witness(self.law, self.smallest(found))
+        return Result(self.law.name, "general", "violated", trials, self.judge.calls, witness=witness)
+
+
+def search_general(subject: Subject, plan: Plan, law: TrialLaw, rng: Rng) -> Result:
+    search, tally = _Search(subject, plan, law, rng), Tally(plan.general_trials, ties_count=False)
+    if found := next(search.violations(tally), None):
+        return search.violated(found, tally.effective)
+    if tally.failures:
+        return plan.error(law, "general", tally.failures[-1], search.judge, tally.effective)
+    verdict, reason = tally.verdict()
+    return Result(law.name, "general", verdict, tally.effective, search.judge.calls, reason)
+
+
+def adopt_general(subject: Subject, plan: Plan, law: TrialLaw, trial: Trial, rng: Rng) -> Result | None:
+    """The result, if a trial that was found elsewhere violates this law."""
+    search = _Search(subject, plan, law, rng)
+    anonymous = replace(trial, before=trial.before.anonymous(), after=trial.after and trial.after.anonymous())
+    ruling = search.judge.rule(anonymous, patience=200)
+    return search.violated(ruling, 1) if ruling.outcome == "violated" else None

@@ -1,0 +1,100 @@
+"""The stream of first inputs for a search: varied, suited to the subject, and often near a boundary."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clusteraudit.chance import Rng, between, decades, pick
+from clusteraudit.engine.families import MATRICES, POINTS, blobs, from_distances, from_points, groups
+from clusteraudit.engine.habitat import Habitat, rescaled
+from clusteraudit.engine.judge import Judge
+from clusteraudit.inputs import Input
+from clusteraudit.kinds import Kind
+
+_SMALL_FIRST = 24
+_GOLDEN = 0.6180339887498949
+
+
+class Source:
+    def __init__(self, judge: Judge, habitat: Habitat, kind: Kind, k: int | None, rng: Rng) -> None:
+        self.judge, self.habitat, self.k, self.rng = judge, habitat, k, rng
+        self.kind: Kind = kind
+        self.most = max(habitat.lively, min(habitat.most, judge.law.rows(kind) or habitat.most))
+        self._drawn = 0
+        self._share = rng.random()
+        self._was_trivial = False
+
+    def _size(self) -> int:
+        """Mostly the smallest sizes. Steps of the golden ratio leave no stretch of larger ones untried."""
+        low = self.habitat.lively
+        self._drawn += 1
+        self._share = (self._share + _GOLDEN) % 1
+        sizes = np.maximum.accumulate([low, low + 1, low + 4, low + 10, 40, 100, 150, 301])
+        shares = (0, 0.06, 0.52, 0.68, 0.83, 0.94, 0.98, 1)
+        share = self._share * (0.52 if self._drawn <= _SMALL_FIRST else 1)
+        n = int(np.interp(share, shares, sizes))
+        return n if n <= self.most else between(self.rng, max(low, self.most // 2), self.most)
+
+    def _dimensions(self) -> int:
+        rng = self.rng
+        drawn = pick(rng, (1, 2, 2, 2, 3, 3, between(rng, 4, 20), between(rng, 4, 20), between(rng, 8, 70)))
+        return self.habitat.dimensions or max(drawn, self.habitat.fewest_dimensions)
+
+    def _draw(self, n: int) -> Input:
+        rng, k, habitat = self.rng, self.k or pick(self.rng, (2, 3)), self.habitat
+        matrices = 0.5 if self.kind != "points" else 0.15 if n <= 12 and not habitat.dimensions else 0.0
+        if self._was_trivial:  # clear clusters, of the size that this subject is known to see
+            labels = groups(n, max(2, min(k, 2 * n // habitat.lively)), rng, 50)
+            x = from_points(blobs(labels, self._dimensions(), decades(rng, 0.3, 1), rng), self.kind)
+        elif rng.random() < matrices:
+            x = from_distances(pick(rng, MATRICES)(n, k, rng), n, self.kind, rng)
+        else:
+            x = from_points(pick(rng, POINTS)(n, k, self._dimensions(), rng), self.kind)
+        if rng.random() < 0.06 and n > k + 1:
+            x = x.with_twins(rng.integers(n, size=(between(rng, 1, n // 3 + 1), 2)))
+        if not habitat.dimensions:
+            x = self.judge.law.prepare(x, rng)
+        extreme = self.k is not None and not self._was_trivial and rng.random() < 0.15
+        return x.spread(
+            habitat.scale * (decades(rng, -7, 7) if extreme else pick(rng, (1, decades(rng, -0.7, 1))))
+        )
+
+    def _boundary(self, x: Input) -> list[Input]:
+        """Two inputs on either side of a change of answer, by bisection between x and a distortion of it."""
+        rng, answer = self.rng, self.judge.answer(x, self.k)
+        for strength in (0.3, 1.0, 2.5):
+            noise = strength * rng.standard_normal(x.values.shape)
+            if x.kind == "points":
+                end = x.values + noise[x.twins] * (np.median(x.pairs) / np.sqrt(2 * x.features))
+            else:
+                end = x.values * np.exp(noise)
+            if self.judge.answer(far := x.with_values(end), self.k) != answer:
+                break
+        else:
+            return [x]
+        near = x
+        for _ in range(pick(rng, (5, 8, 11, 11, 14, 18, 24, 29))):
+            middle = x.with_values((near.values + far.values) / 2)
+            near, far = (middle, far) if self.judge.answer(middle, self.k) == answer else (near, middle)
+        return [near, far, near, far]
+
+    def starts(self, n: int | None = None) -> Iterator[Input]:
+        """The first inputs of the next few trials. They share an input, which saves calls."""
+        rng = self.rng
+        size = n or self._size()
+        if self._was_trivial and n is None:
+            size = min(self.most, max(size, between(rng, self.habitat.lively, 2 * self.habitat.lively)))
+        x = self._draw(size)
+        self._was_trivial = self.judge.answer(x, self.k).trivial
+        if self._was_trivial:
+            yield x  # it cannot show that a law holds, but it can break one
+            if (found := rescaled(self.judge, x, self.k, steps=5, reach=2)) is None:
+                return
+            x, self._was_trivial = found[0], False
+        law = self.judge.law
+        plain = law.about_repeats or law.watch or self._drawn <= _SMALL_FIRST // 2
+        share = 0.0 if plain else 0.2 if x.n <= 12 else 0.08 if x.n <= 64 else 0.0
+        if rng.random() < share * (0.4 if self.habitat.cost == "heavy" else 1):
+            yield from self._boundary(x)
+        else:
+            yield from (x, x)

@@ -1,0 +1,25 @@
+"""Seeded samples of data that is too large for a subject or a law."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from clusteraudit.arrays import Floats, Ints
+from clusteraudit.chance import Rng
+from clusteraudit.kinds import Kind
+
+
+def sample_rows(values: "Floats | csr_array[np.float64]", kind: Kind, size: int, rng: Rng) -> Ints:
+    """Random rows. Of a sparse graph, neighbourhoods, since random nodes would have no edges among them."""
+    n = values.shape[0]
+    edges = np.count_nonzero(values) if isinstance(values, np.ndarray) else values.nnz
+    if kind != "similarity" or edges > n * n / 3:
+        return np.sort(rng.choice(n, size, replace=False))
+    from scipy.sparse.csgraph import breadth_first_order
+
+    graph, chosen = csr_array(values), np.zeros(n, dtype=bool)
+    for start in rng.permutation(n):
+        if (missing := size - np.count_nonzero(chosen)) == 0:
+            break
+        if not chosen[start]:
+            chosen[breadth_first_order(graph, start, return_predecessors=False)[:missing]] = True
+    return np.flatnonzero(chosen)

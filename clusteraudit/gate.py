@@ -1,0 +1,66 @@
+"""Whether an audit passes, and the one place that decides the exit code."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from clusteraudit.results import Audit, Result
+
+
+class Exit(IntEnum):
+    PASSED = 0
+    FAILED = 1
+    USAGE = 2
+    UNAUDITABLE = 3
+    CRASHED = 70
+    INTERRUPTED = 130
+
+
+@dataclass(frozen=True)
+class Breach:
+    """One reason why a gate fails."""
+
+    law: str
+    why: str
+    result: "Result | None" = None
+
+
+@dataclass(frozen=True)
+class Gate:
+    require: tuple[str, ...] = ()
+    known_violations: Mapping[str, str] = field(default_factory=dict)
+    """Laws that must still be violated in some scope, each with the reason why that is accepted."""
+    strict: bool = False
+    """Whether `tie-dependent` fails a required law."""
+
+    def breaches(self, audit: "Audit") -> list[Breach]:
+        passing = ("held",) if self.strict else ("held", "tie-dependent")
+        found = []
+        for law in self.require:
+            applied = [each for each in audit.results if each.law == law and each.verdict != "not-applicable"]
+            if not applied:
+                reason = next((f": {each.reason}" for each in audit.results if each.law == law), "")
+                found.append(Breach(law, f"is required, but applies to no scope that ran{reason}"))
+            for result in applied:
+                if result.verdict not in passing:
+                    where = "on the data" if result.scope == "data" else "in general"
+                    found.append(
+                        Breach(law, f"is required, but its verdict {where} is {result.verdict}", result)
+                    )
+        for law in self.known_violations:
+            if audit.verdict(law) != "violated":
+                found.append(
+                    Breach(law, f"is a known violation, but is now {audit.verdict(law)}: the entry is stale")
+                )
+        return found
+
+
+def exit_code(gated: Iterable[tuple["Audit", Gate]]) -> Exit:
+    """The gravest code that any of the audits earns."""
+    codes = (
+        Exit.UNAUDITABLE if audit.failure else Exit.FAILED if gate.breaches(audit) else Exit.PASSED
+        for audit, gate in gated
+    )
+    return max(codes, default=Exit.PASSED)

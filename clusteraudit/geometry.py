@@ -1,0 +1,51 @@
+"""Whether distances are metric or Euclidean, and how to make them so."""
+
+from typing import Literal
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from clusteraudit.arrays import Floats
+from clusteraudit.data.convert import reciprocal
+from clusteraudit.data.embed import embed
+from clusteraudit.inputs import Input
+
+Geometry = Literal["euclidean", "metric", "neither"]
+GEOMETRIES: tuple[Geometry, ...] = ("euclidean", "metric", "neither")
+
+
+def geometry(*inputs: Input | None) -> Geometry:
+    """The strongest name that fits them all. Similarities are read as d = 1/s."""
+    return max((_geometry(x) for x in inputs if x), key=GEOMETRIES.index)
+
+
+def _geometry(x: Input) -> Geometry:
+    if x.kind == "points":
+        return "euclidean"
+    if x.kind == "similarity" and x.values.min() <= 0:
+        return "neither"
+    square = squareform(x.values if x.kind == "distance" else reciprocal(x.values))
+    if any((square > (row[:, None] + row) * (1 + 1e-12)).any() for row in square):
+        return "neither"
+    return "metric" if embed(square) is None else "euclidean"
+
+
+def as_points(distances: Floats, like: Input) -> Input | None:
+    """The objects of `like` as points at these condensed distances, if there are such points."""
+    points = embed(squareform(distances))
+    return None if points is None else Input("points", points, like.n, None, like.ids)
+
+
+def lifted(distances: Floats, room: float = 0.1) -> Floats:
+    """Euclidean distances in the same order: a constant is added to the squares of all but the zeros.
+
+    `room` is how much more than the least such constant is added, relative to the closest pair.
+    """
+    squares = squareform(distances**2)
+    first_twins = (squares == 0).argmax(axis=1) == np.arange(len(squares))
+    gram = squares[first_twins][:, first_twins]
+    gram -= gram.mean(axis=0)
+    gram -= gram.mean(axis=1, keepdims=True)
+    least = max(0.0, float(np.linalg.eigvalsh(gram)[-1]))
+    closest = distances[distances > 0].min(initial=distances.max())
+    return np.where(distances > 0, np.sqrt(distances**2 + least + room * (least + closest**2)), 0.0)

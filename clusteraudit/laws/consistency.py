@@ -1,0 +1,103 @@
+"""Consistency, and its inner and outer halves."""
+
+from functools import partial
+
+from clusteraudit.chance import Rng, decades, pick
+from clusteraudit.geometry import as_points, lifted
+from clusteraudit.inputs import Input
+from clusteraudit.laws.consistent_moves import change_matrix
+from clusteraudit.laws.law import Group, TrialLaw, needs_euclidean
+from clusteraudit.laws.point_moves import EMBEDDABLE, change_points, is_rigid
+from clusteraudit.laws.premises import changed_pairs, slack
+from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.words import STRETCH, stretch, tell_pairs
+from clusteraudit.partition import Partition
+
+
+def _move(inner: bool, outer: bool, x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
+    if inner and outer:
+        inner, outer = pick(rng, ((True, False), (True, False), (False, True), (True, True)))
+        outer = outer or x.kind == "points"
+    if x.kind != "points":
+        return Trial.free(x, k, x.with_values(change_matrix(x, partition, rng, inner, outer)))
+    after = change_points(x, partition, rng, inner, outer)
+    return after and Trial.free(x, k, after)
+
+
+def _premise(inner: bool, outer: bool, trial: Trial, partition: Partition) -> bool:
+    if (inputs := changed_pairs(trial)) is None:
+        return False
+    old, new, allowed = inputs[0].pairs, inputs[1].pairs, slack(*inputs)
+    grew, shrank = (new > old + allowed, new < old - allowed) if allowed else (new > old, new < old)
+    if (grew & partition.together).any() or (shrank & ~partition.together).any():
+        return False
+    return (inner or not shrank.any()) and (outer or not grew.any())
+
+
+def in_general_position(x: Input, rng: Rng) -> Input:
+    """Points with a dimension for each, so that one distance can change while the others stay."""
+    if x.kind != "points" or not x.pairs.any():
+        return x
+    return as_points(lifted(x.pairs, room=decades(rng, -1, 1.5)), x) or x
+
+
+def _pinned(x: Input, k: int | None, partition: Partition) -> str | None:
+    if x.kind == "points" and is_rigid(x, partition):
+        return "none of these points can move while its distances to the other clusters stay"
+    return None
+
+
+def _law(
+    name: str, group: Group, inner: bool, outer: bool, meaning: str, matters: str, example: str
+) -> TrialLaw:
+    return TrialLaw(
+        name=name,
+        group=group,
+        meaning=meaning,
+        matters=matters,
+        example=example,
+        excuse=needs_euclidean,
+        move=partial(_move, inner, outer),
+        premise=partial(_premise, inner, outer),
+        tell=tell_pairs,
+        size=stretch,
+        unit=STRETCH,
+        rows=lambda kind: None if kind != "points" else 2000 if outer else EMBEDDABLE,
+        unfit=TrialLaw.unfit if outer else _pinned,
+        prepare=TrialLaw.prepare if outer else in_general_position,
+    )
+
+
+CONSISTENCY = _law(
+    "consistency",
+    "axiom",
+    inner=True,
+    outer=True,
+    meaning="The partition stays when distances inside clusters shrink or stay, "
+    "and those between clusters grow or stay.",
+    matters="Better measurements make true clusters tighter and further apart. An algorithm without this law "
+    "can answer such an improvement by abandoning the clusters that it had found.",
+    example="Complete linkage finds {a b c} {d} {e}. Bring b and c closer and they merge first; "
+    "a, far from c, now prefers d, and the answer is {a d} {b c} {e}.",
+)
+INNER = _law(
+    "inner-consistency",
+    "property",
+    inner=True,
+    outer=False,
+    meaning="The partition stays when distances inside clusters shrink, and all others stay.",
+    matters="Removing noise tightens clusters, and seldom evenly. This is the half of consistency "
+    "that most algorithms break.",
+    example="Squeeze a cluster into two tight lumps, and k-means gains more by parting them "
+    "than by keeping two other clusters apart.",
+)
+OUTER = _law(
+    "outer-consistency",
+    "property",
+    inner=False,
+    outer=True,
+    meaning="The partition stays when distances between clusters grow, and all others stay.",
+    matters="A new feature that tells your clusters apart should confirm them, not reshuffle them.",
+    example="Joining pairs within half of the largest distance finds three groups. Move one far away, "
+    "and the threshold grows until it joins the other two.",
+)

@@ -1,0 +1,164 @@
+"""Structured consistent changes of a matrix. Each move selects pairs; one factor or many then acts on them.
+
+Independent noise on every pair almost never changes a linkage. Collapsing part of a cluster often does.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from clusteraudit.arrays import Floats, Ints, Mask, pair_index
+from clusteraudit.chance import Rng, between, decades, pick
+from clusteraudit.inputs import Input
+from clusteraudit.partition import Partition
+
+Selection = Callable[[Input, Partition, Rng], Mask]
+
+
+def shrinkage(rng: Rng) -> float:
+    """A factor below 1: slight, middling or extreme."""
+    way = rng.random()
+    if way < 0.2:
+        return 1 - decades(rng, -4, -0.7)
+    if way < 0.6:
+        return rng.uniform(0.05, 0.95)
+    return decades(rng, -3, -1) if way < 0.85 else decades(rng, -7, -3)
+
+
+def pairs_across(one: Mask, other: Mask) -> Mask:
+    """The pairs with an end in each set."""
+    table = one[:, None] & other
+    return squareform(table if one is other else table | (other[:, None] & one), checks=False)
+
+
+def lengths_from(x: Input, centre: int) -> Floats:
+    """A value per object that orders them by closeness to the centre, which comes first."""
+    if x.kind == "points":
+        lengths: Floats = np.linalg.norm(x.values - x.values[centre], axis=1)
+    else:
+        lengths = x.pairs[pair_index(x.n, np.arange(x.n), np.intp(centre))]  # type: ignore[arg-type]
+    lengths[centre] = -np.inf
+    return lengths
+
+
+def member(partition: Partition, rng: Rng) -> int:
+    """An object that is not alone, if there is one. Large clusters are the more likely."""
+    followers = np.flatnonzero(partition.leaders != np.arange(partition.n))
+    return int(
+        pick(rng, np.flatnonzero(cluster_of(partition, pick(rng, followers.tolist() or [0]))).tolist())
+    )
+
+
+def cluster_of(partition: Partition, row: int) -> Mask:
+    same: Mask = partition.leaders == partition.leaders[row]
+    return same
+
+
+def _only(n: int, rows: Ints | int) -> Mask:
+    chosen = np.zeros(n, dtype=bool)
+    chosen[rows] = True
+    return chosen
+
+
+def ball(x: Input, partition: Partition, rng: Rng) -> Mask:
+    """An object and its nearest fellows in its cluster."""
+    centre = member(partition, rng)
+    fellows = np.flatnonzero(cluster_of(partition, centre))
+    size = 2 + int(rng.random() * max(0, len(fellows) - 2))
+    return _only(x.n, fellows[lengths_from(x, centre)[fellows].argsort(kind="stable")[:size]])
+
+
+def _ball(x: Input, partition: Partition, rng: Rng) -> Mask:
+    inside = ball(x, partition, rng)
+    return pairs_across(inside, inside)
+
+
+def _lumps(x: Input, partition: Partition, rng: Rng) -> Mask:
+    lump = ball(x, partition, rng)
+    rest = cluster_of(partition, int(lump.argmax())) & ~lump
+    return pairs_across(lump, lump) | pairs_across(rest, rest)
+
+
+def _scattered(x: Input, partition: Partition, rng: Rng) -> Mask:
+    some = rng.random(x.n) < rng.uniform(0.3, 0.9)
+    return pairs_across(some, some)
+
+
+def _one_object(x: Input, partition: Partition, rng: Rng) -> Mask:
+    others = np.ones(x.n, dtype=bool) if rng.random() < 0.5 else cluster_of(partition, int(rng.integers(x.n)))
+    return pairs_across(_only(x.n, int(rng.integers(x.n))), others)
+
+
+def _any_cluster(partition: Partition, rng: Rng) -> Mask:
+    chosen: Mask = partition.index == rng.integers(partition.count)
+    return chosen
+
+
+def _one_cluster(x: Input, partition: Partition, rng: Rng) -> Mask:
+    return pairs_across(_any_cluster(partition, rng), np.ones(x.n, dtype=bool))
+
+
+def _two_clusters(x: Input, partition: Partition, rng: Rng) -> Mask:
+    one = _any_cluster(partition, rng)
+    return pairs_across(one, cluster_of(partition, pick(rng, np.flatnonzero(~one).tolist() or [0])))
+
+
+def _everything(x: Input, partition: Partition, rng: Rng) -> Mask:
+    return np.ones(len(x.pairs), dtype=bool)
+
+
+def _some_pairs(x: Input, partition: Partition, rng: Rng) -> Mask:
+    return rng.integers(256, size=len(x.pairs), dtype=np.uint8) < between(rng, 25, 200)
+
+
+def _near_or_far(x: Input, partition: Partition, rng: Rng) -> Mask:
+    cut = x.pairs[int(rng.integers(len(x.pairs)))]
+    chosen: Mask = x.pairs <= cut if rng.random() < 0.5 else x.pairs >= cut
+    return chosen
+
+
+_ANYWHERE = (_scattered, _one_object, _one_cluster, _everything, _some_pairs, _near_or_far, None)
+_INSIDE: tuple[Selection | None, ...] = (*_ANYWHERE, _ball, _ball, _ball, _lumps, _lumps, None)
+_BETWEEN: tuple[Selection | None, ...] = (*_ANYWHERE, _one_cluster, _two_clusters, _everything)
+
+
+def _select(x: Input, partition: Partition, rng: Rng, inside: bool) -> Mask:
+    allowed = partition.together if inside else ~partition.together
+    if (selection := pick(rng, _INSIDE if inside else _BETWEEN)) is not None:
+        chosen = selection(x, partition, rng) & allowed
+        if chosen.any():
+            return chosen
+    candidates = np.flatnonzero(allowed)  # one pair
+    return _only(
+        len(allowed), candidates[rng.integers(len(candidates), size=1)] if len(candidates) else candidates
+    )
+
+
+def _stretched(x: Input, values: Floats, factor: Floats | float, inside: bool) -> Floats:
+    """The values of pairs whose distance is multiplied by the factor."""
+    if x.kind != "similarity":
+        return values * factor
+    if inside and x.bounded:
+        return np.maximum(values, 1 - (1 - values) * factor)
+    stretched = np.where(values > 0, values / np.maximum(factor, 1e-7), values * factor)
+    return np.where(values == 0, (1 - factor) * x.values.max(), stretched) if inside else stretched
+
+
+def change_matrix(x: Input, partition: Partition, rng: Rng, inner: bool, outer: bool) -> Floats:
+    """New values for the pairs of x. For points, these are distances that no points need have."""
+    values = (x.pairs if x.kind == "points" else x.values).copy()
+    for inside in [True] * inner + [False] * outer:
+        chosen = np.flatnonzero(_select(x, partition, rng, inside))
+        strength, way = shrinkage(rng), rng.random()
+        factor: Floats | float = strength if inside else 1 / strength
+        if way < 0.2:
+            factor = np.exp(np.log(factor) * rng.random(len(chosen)))
+        elif way < 0.27 and inside and x.kind == "distance":
+            factor = 0.0
+        old = values[chosen]
+        if way > 0.9 and not inside and x.kind == "distance":
+            values[chosen] = old + (factor - 1) * old.mean() if len(old) else old
+        else:
+            values[chosen] = _stretched(x, old, factor, inside)
+    return values

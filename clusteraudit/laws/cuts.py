@@ -1,0 +1,120 @@
+"""MCT-coherence and flow-coherence."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from clusteraudit.algorithms.trees import cut_tree
+from clusteraudit.arrays import Floats, Ints, pair_index
+from clusteraudit.chance import Rng, decades
+from clusteraudit.data.convert import reciprocal
+from clusteraudit.geometry import as_points
+from clusteraudit.inputs import Input
+from clusteraudit.laws.consistency import in_general_position
+from clusteraudit.laws.flows import Cuts, cuts
+from clusteraudit.laws.law import TrialLaw, needs_euclidean
+from clusteraudit.laws.monotone import reshaped
+from clusteraudit.laws.premises import changed_pairs
+from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.words import STRETCH, stretch, tell_pairs
+from clusteraudit.partition import Partition
+
+
+def _similarities(x: Input) -> Floats:
+    return x.values if x.kind == "similarity" else reciprocal(x.pairs)
+
+
+@lru_cache(maxsize=2)
+def _tree(x: Input) -> tuple[Ints, Floats]:
+    first, second, weights = cut_tree(squareform(_similarities(x)))
+    return pair_index(x.n, first, second), weights
+
+
+def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
+    """Add a graph shaped like the cut tree, with weights in the same order: each of its cuts stays least."""
+    old = _similarities(x)
+    edges, weights = _tree(x)
+    levels, places = np.unique(weights, return_inverse=True)
+    added = reshaped(levels, rng)[places]
+    if not added.any():
+        return None
+    step = np.zeros(len(old))
+    step[edges] = added / added.max() * weights.max() * decades(rng, -2, 2)
+    if rng.random() < 0.3:  # a loose change, which the premise accepts if the order of the cuts has room
+        step = step * rng.integers(2) + old * np.expm1(decades(rng, -2, 0) * rng.standard_normal(len(old)))
+    if x.kind == "similarity":
+        new = old + step
+        return Trial.free(x, k, x.with_values(new / max(1.0, new.max()) if x.bounded else new))
+    for share in (1, 0.2, 0.04, 0.005):
+        distances = np.where((step != 0) & (x.pairs > 0), 1 / (old + share * step), x.pairs)
+        if after := x.with_values(distances) if x.kind == "distance" else as_points(distances, x):
+            return Trial.free(x, k, after)
+    # Points of few dimensions have no such freedom. Moving them a little often keeps the tree.
+    jolt = decades(rng, -5, -1) * np.median(x.pairs) * rng.standard_normal(x.values.shape)
+    return Trial.free(x, k, x.with_values(x.values + jolt[x.twins]))
+
+
+@lru_cache(maxsize=4)
+def _cuts(x: Input) -> Cuts:
+    return cuts(_similarities(x), x.n)
+
+
+def _same_cuts(as_tree: bool, trial: Trial, partition: Partition) -> bool:
+    inputs = changed_pairs(trial)
+    if inputs is None or any(_similarities(x).min() < 0 for x in inputs):
+        return False
+    first, second = (_cuts(x) for x in inputs)
+    if as_tree and not (first.unique and second.unique):
+        return False
+    old, new = (first.edges(), second.edges()) if as_tree else (first.flows(), second.flows())
+    order = old.argsort()
+    old_steps, new_steps = np.diff(old[order]), np.diff(new[order])
+    # Values that are closer than their error might tie, or might not: that proves nothing.
+    rise = (old_steps > 2 * first.error) & (new_steps > 2 * second.error)
+    return bool((rise | ((old_steps == 0) & (new_steps == 0))).all())
+
+
+def _negative(x: Input, k: int | None, partition: Partition) -> str | None:
+    return "negative similarities cannot carry a flow" if _similarities(x).min() < 0 else None
+
+
+def _law(name: str, as_tree: bool, kept: str, meaning: str, matters: str, example: str) -> TrialLaw:
+    return TrialLaw(
+        name=name,
+        group="property",
+        meaning=meaning,
+        matters=matters
+        + " With the three axioms, this singles out Max-Sum at k = 2 (Zadeh and Ben-David, 2009).",
+        example=example,
+        excuse=needs_euclidean,
+        move=_move,
+        premise=partial(_same_cuts, as_tree),
+        tell=partial(tell_pairs, keeping=kept),
+        size=stretch,
+        unit=STRETCH,
+        unfit=_negative,
+        prepare=in_general_position,
+        rows=lambda kind: 40,
+    )
+
+
+MCT = _law(
+    "mct-coherence",
+    as_tree=True,
+    kept="the minimum cut tree's edges and their order",
+    meaning="The partition stays when the minimum cut (Gomory-Hu) tree of the similarities "
+    "keeps its edges and their order.",
+    matters="Groups are what a network falls into when its weakest cuts fail.",
+    example="Make one link across a cut strong while that cut stays the weakest. The tree is the same, "
+    "but single linkage now joins the two sides.",
+)
+FLOW = _law(
+    "flow-coherence",
+    as_tree=False,
+    kept="the order of all maximum flows",
+    meaning="The partition stays when the pairs keep their order by maximum flow through the similarities.",
+    matters="Many weak links should count as much as one strong link, as in traffic or supply networks.",
+    example="Replace ten links of strength 1 between two groups by one of strength 10. As much can flow "
+    "between the groups as before, but single linkage sees a far closer pair.",
+)

@@ -1,0 +1,95 @@
+"""A law is one frozen value: its meaning, its moves, its premise and its conclusion."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from clusteraudit.chance import Rng
+from clusteraudit.inputs import Input
+from clusteraudit.kinds import Kind
+from clusteraudit.laws.trial import Trial
+from clusteraudit.partition import Partition
+from clusteraudit.subjects.subject import Answer
+
+Group = Literal["axiom", "property", "implementation"]
+Names = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that a law may know of a subject when it decides whether it applies."""
+
+    kind: Kind
+    k: int | None
+    metric: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Law:
+    name: str
+    group: Group
+    meaning: str
+    matters: str
+    """When a user should care."""
+    example: str
+    aliases: tuple[str, ...] = ()
+    excuse: Callable[[Setting], str | None] = lambda setting: None
+    """Why it does not apply to such a subject, if it does not."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReachLaw(Law):
+    """Every partition of some sort is the answer for some input."""
+
+    any_count: bool
+
+
+def same_partition(trial: Trial, first: Answer, second: Answer) -> bool:
+    return (first if trial.rows is None else first.take(trial.rows)) == second
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrialLaw(Law):
+    """Whenever the premise is true of a trial, so is the conclusion."""
+
+    move: Callable[[Input, int | None, Partition, Rng], Trial | None]
+    """A trial that starts from this input and its answer, or None if it finds none this time."""
+    premise: Callable[[Trial, Partition], bool]
+    """Reads only the two inputs and the first answer, and shares no code with `move`."""
+    conclusion: Callable[[Trial, Answer, Answer], bool] = same_partition
+    """For a law of one run, both answers are that run's."""
+    tell: Callable[[Trial, Partition, Names], str]
+    """The change in words, as an order: "multiply every value by 2"."""
+    size: Callable[[Trial], float] | None = None
+    """How strong the change is. None where changes do not differ in strength."""
+    unit: str = ""
+    """What `size` measures."""
+    simpler: Callable[[Trial], Iterator[Trial]] = lambda trial: iter(())
+    """Shrinking steps of its own, beside the general ones."""
+    unfit: Callable[[Input, int | None, Partition], str | None] = lambda x, k, partition: None
+    """Why it cannot be tried on this data, if it cannot."""
+    prepare: Callable[[Input, Rng], Input] = lambda x, rng: x
+    """Adjusts a generated input so that the law has something to test."""
+    rows: Callable[[Kind], int | None] = lambda kind: None
+    """The most objects on which a trial is affordable."""
+    symmetry: bool = False
+    """The two inputs are the same problem, so if one has a single right answer then both have."""
+    ties_excuse: bool = True
+    about_repeats: bool = False
+    """Run-to-run noise is what it looks for, rather than an excuse."""
+    watch: bool = False
+    """It needs to know whether the subject wrote into its input."""
+
+
+def needs_euclidean(setting: Setting) -> str | None:
+    if setting.metric is None:
+        return None
+    return f"its premise is about Euclidean distances, and the subject measures by {setting.metric}"
+
+
+def needs_k(setting: Setting) -> str | None:
+    return "the subject takes no k" if setting.k is None else None
+
+
+def needs_points(setting: Setting) -> str | None:
+    return None if setting.kind == "points" else "the subject takes no points"

@@ -1,0 +1,103 @@
+"""Laws that a single run can break: cluster-count, duplicates-together and input-unchanged."""
+
+import numpy as np
+
+from clusteraudit.chance import Rng, between
+from clusteraudit.inputs import Input
+from clusteraudit.laws.law import Names, Setting, TrialLaw, needs_euclidean, needs_k
+from clusteraudit.laws.scale import NORMS
+from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.words import count, named
+from clusteraudit.partition import Partition
+from clusteraudit.subjects.subject import Answer
+
+
+def _any_order(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial:
+    """The engine also tries every input as it is."""
+    return Trial(x.take(rng.permutation(x.n)), k)
+
+
+def _too_alike(x: Input, k: int | None, partition: Partition) -> str | None:
+    if k is not None and x.distinct < k:
+        return f"there are only {count(x.distinct, 'distinct object')} for {k} clusters"
+    return None
+
+
+def _no_twins(x: Input, k: int | None, partition: Partition) -> str | None:
+    return "no two objects are identical" if x.distinct == x.n else _too_alike(x, k, partition)
+
+
+def _with_twins(x: Input, rng: Rng) -> Input:
+    return x.with_twins(rng.integers(x.n, size=(between(rng, 1, max(1, x.n // 2)), 2)))
+
+
+def _parted(x: Input, partition: Partition) -> list[int]:
+    """Objects that are not with the first one identical to them."""
+    return np.flatnonzero(partition.labels != partition.labels[x.twins]).tolist()
+
+
+def _tell_twins(trial: Trial, partition: Partition, names: Names) -> str:
+    twin = _parted(trial.before, partition)[0]
+    return f"{named(np.array([trial.before.twins[twin], twin]), names)} are identical, yet are parted"
+
+
+def _tell_count(trial: Trial, partition: Partition, names: Names) -> str:
+    noise = " (each noise point counts as one)" if partition.noise.any() else ""
+    return f"asked for {trial.k} clusters, it returns {partition.count}{noise}"
+
+
+def _count_excuse(setting: Setting) -> str | None:
+    # Under other metrics, points that differ can be 0 apart, so that k distinct ones need not be there.
+    return needs_k(setting) or (None if setting.metric in (*NORMS, "cosine") else needs_euclidean(setting))
+
+
+def _untouched(trial: Trial, first: Answer, second: Answer) -> bool:
+    return not first.wrote
+
+
+CLUSTER_COUNT = TrialLaw(
+    name="cluster-count",
+    group="implementation",
+    meaning="Exactly k clusters come back, given at least k distinct objects.",
+    matters="Code downstream sizes its arrays by k. Ties, empty clusters and inversions in a tree "
+    "can all leave fewer.",
+    example="Points at 0, 1, 2 and 3 merge at one height, so cutting the tree by height gives "
+    "one cluster or four, never two.",
+    excuse=_count_excuse,
+    move=_any_order,
+    premise=lambda trial, partition: trial.after is None and not _too_alike(trial.before, trial.k, partition),
+    conclusion=lambda trial, first, _: first.count == trial.k,
+    tell=_tell_count,
+    unfit=_too_alike,
+    ties_excuse=False,
+)
+
+DUPLICATES = TrialLaw(
+    name="duplicates-together",
+    group="implementation",
+    meaning="Identical objects share a cluster, given at least k distinct objects. Two noise points are fine.",
+    matters="Real data has repeated rows. Sparse graph code often reads a distance of 0 as no edge, "
+    "and parts them.",
+    example="A spanning tree that ignores zeros joins two identical points only through a third, "
+    "and may cut between them.",
+    move=_any_order,
+    premise=lambda trial, partition: trial.after is None and not _no_twins(trial.before, trial.k, partition),
+    conclusion=lambda trial, first, _: not _parted(trial.before, first),
+    tell=_tell_twins,
+    unfit=_no_twins,
+    prepare=_with_twins,
+)
+
+INPUT_UNCHANGED = TrialLaw(
+    name="input-unchanged",
+    group="implementation",
+    meaning="The subject leaves its input array as it was.",
+    matters="A caller that goes on to score or plot the same array gets wrong numbers, with no error.",
+    example="A linkage that fills the diagonal with infinity, in place, to find the closest pair.",
+    move=_any_order,
+    premise=lambda trial, partition: trial.after is None,
+    conclusion=_untouched,
+    tell=lambda *_: "it writes into the array that it is given",
+    ties_excuse=False,
+    watch=True,
+)

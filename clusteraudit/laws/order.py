@@ -1,0 +1,47 @@
+"""Order-consistency."""
+
+from functools import partial
+
+from clusteraudit.chance import Rng
+from clusteraudit.inputs import Input
+from clusteraudit.laws.law import TrialLaw, needs_euclidean
+from clusteraudit.laws.monotone import levels_of, realised, reshaped
+from clusteraudit.laws.point_moves import EMBEDDABLE
+from clusteraudit.laws.premises import changed_pairs, same_order, same_zeros, slack
+from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.words import STRETCH, stretch, tell_pairs
+from clusteraudit.partition import Partition
+
+
+def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
+    levels, places = levels_of(x)
+    after = realised(x, reshaped(levels, rng).take(places), rng)
+    return after and Trial.free(x, k, after)
+
+
+def _premise(trial: Trial, partition: Partition) -> bool:
+    if (inputs := changed_pairs(trial)) is None:
+        return False
+    before, after = inputs
+    in_order = same_order(before.pairs, after.pairs, before.order, slack(before), slack(after))
+    return in_order and same_zeros(before, after)
+
+
+ORDER = TrialLaw(
+    name="order-consistency",
+    aliases=("order-invariance",),
+    group="property",
+    meaning="The partition stays when the values change and their order, ties included, does not.",
+    matters="Your values are ranks, ratings or scores on a made-up scale, or you could as well have taken "
+    "their logarithm or their square.",
+    example="Take d(a,b) = 1, d(a,c) = 2, d(c,d) = 5, d(b,c) = 6, d(a,d) = 20, d(b,d) = 21 and k = 2. "
+    "Average linkage gives {a b c} {d}. Raise d(b,c) to 19, which passes no other value, "
+    "and it gives {a b} {c d}.",
+    excuse=needs_euclidean,
+    move=_move,
+    premise=_premise,
+    tell=partial(tell_pairs, keeping="the order of all values"),
+    size=stretch,
+    unit=STRETCH,
+    rows=lambda kind: EMBEDDABLE if kind == "points" else None,
+)

@@ -1,0 +1,105 @@
+"""Consistent changes that real points can make.
+
+Drawing a cluster in toward its centre also shortens distances to other clusters. New dimensions that
+carry the clusters apart make up for that, and leave the distances inside them alone.
+"""
+
+import math
+
+import numpy as np
+from scipy.spatial.distance import pdist
+
+from clusteraudit.arrays import Floats
+from clusteraudit.chance import Rng, pick
+from clusteraudit.geometry import as_points
+from clusteraudit.inputs import Input
+from clusteraudit.laws.consistent_moves import ball, change_matrix, cluster_of, member, shrinkage
+from clusteraudit.partition import Partition
+
+EMBEDDABLE = 200
+"""The most objects for a change that goes through their distances and back to points."""
+
+
+def _centres(points: Floats, partition: Partition) -> Floats:
+    """For each point, the mean of its cluster."""
+    sums = np.zeros((partition.count, points.shape[1]))
+    np.add.at(sums, partition.index, points)
+    return (sums / np.bincount(partition.index)[:, None])[partition.index]
+
+
+def _contracted(x: Input, partition: Partition, rng: Rng) -> Floats:
+    """Points under a map that lengthens no distance inside a cluster."""
+    points, factor, way = x.values.copy(), shrinkage(rng), rng.random()
+    if way < 0.15:
+        centres = _centres(points, partition)
+        return centres + factor * (points - centres)
+    if way < 0.65:  # collapse a ball, and let the rest of the cluster follow it inward
+        inside = ball(x, partition, rng)
+        fellows = cluster_of(partition, int(inside.argmax()))
+        centre = points[inside].mean(axis=0)
+        offsets = points[fellows] - centre
+        lengths = np.linalg.norm(offsets, axis=1, keepdims=True)
+        radius = lengths[inside[fellows]].max() * pick(rng, (1.0, rng.random()))
+        lost = (1 - factor) * np.minimum(lengths, radius)
+        points[fellows] -= offsets * np.divide(lost, lengths, out=np.zeros_like(lost), where=lengths > 0)
+        return points
+    # Squeeze a cluster, or one side of it, along a line. Squeezing across the line leaves a thin rod.
+    one = member(partition, rng)
+    fellows = cluster_of(partition, one)
+    offsets = points[fellows] - points[one]
+    axis = pick(rng, (offsets[int(rng.integers(len(offsets)))], rng.normal(size=x.features)))
+    axis = axis / (np.linalg.norm(axis) or 1.0)
+    along = (offsets @ axis)[:, None]
+    lost = pick(rng, (along * axis, np.maximum(along, 0) * axis, offsets - along * axis, offsets))
+    points[fellows] -= (1 - factor) * lost
+    return points
+
+
+def _corners(partition: Partition, rng: Rng) -> Floats:
+    """A place in new dimensions for each object's cluster; any two places are at least 1 apart."""
+    if partition.count <= 8 and rng.random() < 0.6:
+        return np.eye(partition.count)[partition.index] / math.sqrt(2)
+    return rng.permutation(partition.count)[partition.index, None].astype(float)
+
+
+def _carried_apart(x: Input, points: Floats, partition: Partition, rng: Rng) -> Floats:
+    """Without new dimensions, which some subjects refuse. The premise decides whether it worked."""
+    centres = _centres(x.values, partition)
+    centres -= centres.mean(axis=0)
+    return points + (1 / shrinkage(rng) - 1) * centres
+
+
+def change_points(x: Input, partition: Partition, rng: Rng, inner: bool, outer: bool) -> Input | None:
+    if not outer:
+        return _through_distances(x, partition, rng)
+    points = _contracted(x, partition, rng) if inner else x.values
+    if rng.random() < 0.15:
+        return x.with_values(_carried_apart(x, points, partition, rng))
+    width = float(np.median(x.pairs[:1000])) * np.sqrt(1 / shrinkage(rng) ** 2 - 1)
+    if not inner:
+        one_cluster = (partition.index == rng.integers(partition.count))[:, None]
+        return x.with_values(np.hstack([points, width * pick(rng, (one_cluster, _corners(partition, rng)))]))
+    lost = (x.pairs**2 - pdist(points, "sqeuclidean"))[~partition.together].max(initial=0.0)
+    gap = np.sqrt(lost) * (1 + 1e-6) + pick(rng, (0.0, 0.0, width))
+    return x.with_values(np.hstack([points, gap * _corners(partition, rng)]) if gap else points)
+
+
+def _through_distances(x: Input, partition: Partition, rng: Rng) -> Input | None:
+    """Distances between clusters must stay exactly, so go as far toward a change as points allow."""
+    old = x.pairs**2
+    step = change_matrix(x, partition, rng, inner=True, outer=False) ** 2 - old
+    for share in (1, 0.6, 0.3, 0.1, 0.02, 0.002):
+        if (after := as_points(np.sqrt(old + share * step), x)) is not None:
+            return after
+    return None
+
+
+def is_rigid(x: Input, partition: Partition) -> bool:
+    """Whether the other clusters span the whole space, and so pin down each point of each cluster."""
+
+    def span(points: Floats) -> int:
+        return int(np.linalg.matrix_rank(points - points[0])) if len(points) else -1
+
+    whole = span(x.values)
+    crowded = np.flatnonzero(np.bincount(partition.index) > 1)
+    return all(span(x.values[partition.index != cluster]) == whole for cluster in crowded)

@@ -1,0 +1,56 @@
+"""Building blocks of premises. Nothing here is used to make a change, so a faulty move cannot pass."""
+
+import numpy as np
+
+from clusteraudit.arrays import Floats, Ints
+from clusteraudit.inputs import Input
+from clusteraudit.laws.trial import Trial
+
+
+def slack(*inputs: Input) -> float:
+    """How far apart two distances may be and count as equal.
+
+    Matrices are compared exactly. Distances between points are rounded results, so they get a
+    hundredth of the jitter that the judge requires an answer to withstand.
+    """
+    return 1e-12 * max(float(x.pairs.max()) for x in inputs) if inputs[0].kind == "points" else 0.0
+
+
+def changed_pairs(trial: Trial) -> tuple[Input, Input] | None:
+    """The two inputs, if they have the same objects and k, and some pair really changed."""
+    before, after = trial.before, trial.after
+    if after is None or not trial.same_objects or before.n != after.n:
+        return None
+    if before.kind == "points":
+        changed = np.abs(after.pairs - before.pairs).max() > 100 * slack(before, after)
+    else:
+        changed = (after.values != before.values).any() and (
+            after.kind != "distance" or after.values.min() >= 0
+        )
+    return (before, after) if changed else None
+
+
+def same_order(old: Floats, new: Floats, order: Ints, old_slack: float = 0, new_slack: float = 0) -> bool:
+    """Whether both rise together and tie together. `order` sorts `old`."""
+    old, new = old.take(order), new.take(order)
+    if not old_slack and not new_slack:
+        return bool(((new[1:] > new[:-1]) == (old[1:] > old[:-1])).all() and (new[1:] >= new[:-1]).all())
+    steps = np.diff(new)
+    return bool(np.where(np.diff(old) > old_slack, steps > new_slack, np.abs(steps) <= new_slack).all())
+
+
+def same_zeros(before: Input, after: Input) -> bool:
+    """A distance of 0 ties with the diagonal, so keeping the order means keeping it 0."""
+    if before.kind == "similarity":
+        return True
+    return bool(((before.pairs <= slack(before)) == (after.pairs <= slack(after))).all())
+
+
+def same_values(trial: Trial) -> bool:
+    """Whether `after` holds the very values of its objects in `before`."""
+    if trial.after is None:
+        return False
+    old = trial.before.array()
+    if trial.rows is not None:
+        old = old[trial.rows] if trial.before.kind == "points" else old[trial.rows][:, trial.rows]
+    return np.array_equal(old, trial.after.array())

@@ -1,0 +1,138 @@
+"""MST-coherence and path-coherence."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.spatial.distance import squareform
+
+from clusteraudit.arrays import Floats, Ints
+from clusteraudit.chance import Rng, decades, pick
+from clusteraudit.inputs import Input
+from clusteraudit.laws.law import TrialLaw, needs_euclidean
+from clusteraudit.laws.monotone import levels_of, realised, reshaped
+from clusteraudit.laws.point_moves import EMBEDDABLE
+from clusteraudit.laws.premises import changed_pairs, same_order, same_zeros, slack
+from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.words import STRETCH, stretch, tell_pairs
+from clusteraudit.partition import Partition
+
+
+@lru_cache(maxsize=2)
+def _merges(x: Input) -> tuple[Floats, Ints]:
+    """Positive lengths in the order of the pairs, and the merge of single linkage that joins each pair."""
+    levels, places = levels_of(x)
+    if x.kind == "similarity":
+        levels = 1 / (levels if levels[0] > 0 else levels + levels[min(1, len(levels) - 1)] + 1e-300)
+    lengths = levels[places]
+    tree = linkage(lengths, "single")
+    tree[:, 2] = np.arange(x.n - 1)
+    return lengths, cophenet(tree).astype(np.intp)
+
+
+def _move(keep_edges: bool, x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
+    """Keep the merges and their order, and redraw the other pairs above the merge that joins them."""
+    lengths, merge = _merges(x)
+    edges = np.empty(x.n - 1, dtype=np.intp)
+    longest_first = lengths.argsort(kind="stable")[::-1]
+    edges[merge[longest_first]] = longest_first
+    heights = lengths[edges]
+    if rng.random() < 0.5:
+        distinct, places = np.unique(heights, return_inverse=True)
+        heights = reshaped(distinct, rng)[places]
+    if not keep_edges and rng.random() < 0.8:
+        shuffled = rng.permutation(len(merge))
+        edges[merge[shuffled]] = shuffled
+    floor = heights[merge]
+    # From a hair above the floor, which makes shortcuts, to far above it, which leaves only the tree.
+    low, high = sorted((rng.uniform(-4, 2), rng.uniform(-1, 3)))
+    drawn = floor + pick(rng, (floor, heights[-1])) * 10 ** rng.uniform(low, high, len(merge))
+    redraw = (rng.random(len(merge)) < pick(rng, (1.0, 1.0, decades(rng, -1, 0)))) | (lengths <= floor)
+    new = np.where(redraw & (lengths > 0), drawn, lengths)
+    new[edges] = heights
+    new[floor == 0] = lengths[floor == 0]
+    if x.kind == "similarity":
+        new = np.where((new == lengths) & (x.values.min() > 0), x.values, 1 / new)
+    after = realised(x, new, rng)
+    return after and Trial.free(x, k, after)
+
+
+def _bottlenecks(pairs: Floats) -> Floats:
+    """For each pair, the least possible longest step on a path between them. By Prim's algorithm."""
+    square = squareform(pairs, checks=False)
+    n = len(square)
+    visited, steps, reach, closed = (
+        np.zeros(n, dtype=np.intp),
+        np.full(n, -np.inf),
+        np.full(n, np.inf),
+        np.zeros(n),
+    )
+    for turn in range(1, n):
+        closed[visited[turn - 1]] = np.inf
+        reach = np.minimum(reach, square[visited[turn - 1]]) + closed
+        visited[turn] = reach.argmin()
+        steps[turn] = reach[visited[turn]]
+    # Between two objects, it is the longest step that Prim takes from the one to the other.
+    later = np.arange(n) > np.arange(n)[:, None]
+    longest = np.maximum.accumulate(np.where(later, steps, -np.inf), axis=1)
+    turns = visited.argsort()
+    return squareform(np.maximum(longest, longest.T)[turns][:, turns], checks=False)
+
+
+@lru_cache(maxsize=4)
+def _paths(x: Input) -> Floats:
+    return _bottlenecks(x.pairs)
+
+
+def _same_paths(trial: Trial, partition: Partition) -> bool:
+    if (inputs := changed_pairs(trial)) is None:
+        return False
+    old, new = (_paths(x) for x in inputs)
+    return same_order(old, new, old.argsort(), *map(slack, inputs)) and same_zeros(*inputs)
+
+
+def _same_tree(trial: Trial, partition: Partition) -> bool:
+    """With ties there are several trees: the inputs must have one in common."""
+    if trial.after is None or not _same_paths(trial, partition):
+        return False
+    before, after = trial.before, trial.after
+    common = (before.pairs <= _paths(before) + slack(before)) & (after.pairs <= _paths(after) + slack(after))
+    paths = _paths(before)
+    only_common = np.where(common, paths, paths.max() + np.abs(paths).max() + 1)
+    return bool((_bottlenecks(only_common) <= paths + slack(before)).all())
+
+
+MST = TrialLaw(
+    name="mst-coherence",
+    group="property",
+    meaning="The partition stays when the minimum spanning tree keeps its edges and their order.",
+    matters="You trust only each object's nearest links, as along a manifold or a chain of contacts. "
+    "With the three axioms, this singles out single linkage (Zadeh and Ben-David, 2009).",
+    example="On a chain a - b - c - d, complete linkage looks at d(a,c), which is no edge of the tree. "
+    "Raise that alone, and c can leave a and b for d.",
+    excuse=needs_euclidean,
+    move=partial(_move, True),
+    premise=_same_tree,
+    tell=partial(tell_pairs, keeping="the spanning tree's edges and their order"),
+    size=stretch,
+    unit=STRETCH,
+    rows=lambda kind: EMBEDDABLE if kind == "points" else 400,
+)
+
+PATH = TrialLaw(
+    name="path-coherence",
+    group="property",
+    meaning="The partition stays when the pairs keep their order by bottleneck: "
+    "the longest step on the best path between them.",
+    matters="Two objects belong together if short steps lead from one to the other, however many. "
+    "With the three axioms, this singles out single linkage (Zadeh and Ben-David, 2009).",
+    example="Two islands are joined by a bridge of length 5. Moving the bridge to other shores changes no "
+    "bottleneck, but it changes which objects an average or a spanning tree sees as close.",
+    excuse=needs_euclidean,
+    move=partial(_move, False),
+    premise=_same_paths,
+    tell=partial(tell_pairs, keeping="the order of all bottlenecks"),
+    size=stretch,
+    unit=STRETCH,
+    rows=MST.rows,
+)

@@ -1,0 +1,86 @@
+"""Changes told in words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clusteraudit.arrays import Ints, pair_ends
+from clusteraudit.laws.law import Names
+from clusteraudit.laws.premises import slack
+from clusteraudit.laws.trial import Trial
+from clusteraudit.partition import Partition
+
+STRETCH = "largest relative change of a pair"
+
+
+def number(value: float, digits: int = 6) -> str:
+    return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def listed(words: Sequence[str], most: int = 6) -> str:
+    if len(words) > most:
+        return f"{', '.join(words[: most - 1])} and {len(words) - most + 1:,} others"
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def named(rows: Ints, names: Names) -> str:
+    return listed([names[row] for row in rows])
+
+
+def apart(old: float, new: float) -> tuple[str, str]:
+    """Both numbers, with enough digits to tell them apart."""
+    digits = next((d for d in range(4, 17) if number(old, d) != number(new, d)), 17)
+    return number(old, digits), number(new, digits)
+
+
+def changed(trial: Trial) -> Ints:
+    """The pairs whose value differs between the two inputs."""
+    assert trial.after is not None
+    return np.flatnonzero(np.abs(trial.after.pairs - trial.before.pairs) > slack(trial.before, trial.after))
+
+
+def stretch(trial: Trial) -> float:
+    """The largest change of a pair, relative to the smaller of its two values where that is not 0."""
+    assert trial.after is not None
+    old, new = np.abs(trial.before.pairs), np.abs(trial.after.pairs)
+    smaller = np.minimum(old, new)
+    smaller[smaller == 0] = np.median(old[old > 0][:1000]) * 1e-6 if old.any() else 1.0
+    return float((np.abs(trial.after.pairs - trial.before.pairs) / smaller).max())
+
+
+def tell_pairs(trial: Trial, partition: Partition, names: Names, *, keeping: str = "") -> str:
+    """A change of pair values. `keeping` says what stays; without it, the partition's part is told."""
+    before, after = trial.before, trial.after
+    assert after is not None
+    pairs = changed(trial)
+    if len(pairs) <= 3:
+        steps = []
+        for pair in pairs:
+            one, other = (names[ends[pair]] for ends in pair_ends(before.n))
+            side = (
+                "" if keeping else " (same cluster)" if partition.together[pair] else " (different clusters)"
+            )
+            if before.kind == "similarity":
+                old, new = apart(before.values[pair], after.values[pair])
+                steps.append(f"change the similarity of {one} and {other}{side} from {old} to {new}")
+            else:
+                old, new = apart(before.pairs[pair], after.pairs[pair])
+                verb = "bring" if after.pairs[pair] < before.pairs[pair] else "push"
+                steps.append(f"{verb} {one} and {other}{side} from {old} to {new} apart")
+        return "; ".join(steps) + (f", which keeps {keeping}" if keeping else "")
+    most = stretch(trial)
+    bound = (
+        f"by at most {number(100 * most, 2)}%"
+        if most < 0.995
+        else f"by a factor of up to {number(1 + most, 3)}"
+    )
+    if keeping:
+        return f"change {count(len(pairs), 'pair')} {bound}, keeping {keeping}"
+    inside = int(partition.together[pairs].sum())
+    steps = [f"bring {count(inside, 'pair')} inside clusters closer"] * (inside > 0)
+    steps += [f"push {count(len(pairs) - inside, 'pair')} between clusters apart"] * (inside < len(pairs))
+    return f"{listed(steps)}, {bound}"

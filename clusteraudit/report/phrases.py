@@ -1,0 +1,174 @@
+"""The wording that all report formats share."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from clusteraudit.geometry import geometry
+from clusteraudit.laws import LAWS
+from clusteraudit.laws.words import count, listed, named
+from clusteraudit.partition import Partition
+from clusteraudit.results import Audit, Impact, Result, Scope, Verdict
+from clusteraudit.witness import Witness, movers
+
+MARKS: dict[Verdict, str] = {
+    "held": "✓",
+    "violated": "✗",
+    "tie-dependent": "≈",
+    "inconclusive": "?",
+    "not-applicable": "–",
+    "error": "!",
+}
+SCOPE_TITLES: dict[Scope, str] = {"data": "On this data", "general": "In general"}
+GROUP_TITLES = {"axiom": "Axioms", "property": "Properties", "implementation": "Implementation"}
+SHOWN_WHOLE = 12
+"""Up to this many objects, a witness is written out."""
+
+_GROUPS = {law.name: law.group for law in LAWS}
+
+
+def plain(text: str) -> str:
+    """The user's text with control characters spelled out, so that it cannot steer a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def grouped(laws: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    for group, heading in GROUP_TITLES.items():
+        if members := [law for law in laws if _GROUPS.get(law, "property") == group]:
+            yield heading, members
+
+
+def subject_title(audit: Audit) -> str:
+    params = ", ".join(f"{name}={value}" for name, value in audit.subject.params.items())
+    return audit.subject.name + (f" ({params})" if params else "")
+
+
+def title(audit: Audit) -> str:
+    parts = [subject_title(audit) + (f", k = {audit.k}" if audit.k else "")]
+    if data := audit.data:
+        size = f"{count(data.n, 'point')}, {count(data.features, 'feature')}" if data.features else None
+        source = (data.source or "data").replace("\\", "/").rpartition("/")[2]
+        parts.append(f"{source}: {size or f'{data.kind} matrix of {data.n:,} objects'}")
+    return " · ".join([*parts, f"seed {audit.seed}"])
+
+
+def summary(result: Result) -> str:
+    """A few words for a cell of the table, after the verdict's mark."""
+    witness = result.witness
+    if result.verdict == "held":
+        return result.reason or f"held in {count(result.trials, 'trial')}"
+    if result.verdict != "violated" or witness is None:
+        return result.verdict.replace("not-applicable", "not applicable")
+    if witness.target:
+        return "a partition not reached"
+    if result.impact:
+        return f"up to {result.impact.moved:,} of {result.impact.objects:,} moved"
+    return "violated" if result.scope == "data" else f"{witness.trial.before.n}-point counterexample"
+
+
+def conclusion(audit: Audit) -> str:
+    """One sentence on whether this is a clustering function."""
+    if audit.failure:
+        return sentence(f"The subject could not be audited. {audit.failure}")
+    axioms = ("scale-invariance", "k-richness" if audit.k else "richness", "consistency")
+    halves = {audit.verdict(half) for half in ("inner-consistency", "outer-consistency")}
+    broken = [
+        law
+        for law in axioms
+        if audit.verdict(law) == "violated" or (law == axioms[2] and "violated" in halves)
+    ]
+    if broken:
+        return f"Not a clustering function: it breaks {listed(broken)}."
+    unsettled = [law for law in axioms if not (result := audit.result(law)) or result.verdict != "held"]
+    if unsettled:
+        return f"Whether it is a clustering function is open: {listed(unsettled)} went unsettled in general."
+    if not audit.k:
+        return "All three of Kleinberg's axioms held here, yet by his theorem one of them must fail."
+    return f"A clustering function, as far as this search can tell: {listed(axioms)} held."
+
+
+def braces(partition: Partition, names: Sequence[str]) -> str:
+    separator = ", " if any(" " in name for name in names) else " "
+    clusters = [rows for rows in partition.clusters() if not partition.noise[rows[0]]]
+    text = [f"{{{separator.join(names[row] for row in rows)}}}" for rows in clusters]
+    noise = separator.join(names[row] for row in np.flatnonzero(partition.noise).tolist())
+    return " ".join([*text, *[f"(noise: {noise})"] * bool(noise)])
+
+
+def _sizes(partition: Partition) -> str:
+    sizes = [f"{size:,}" for size in sorted(np.bincount(partition.labels[~partition.noise]), reverse=True)]
+    text = [f"clusters of {listed(sizes, most=8)}"] * bool(sizes)
+    return ", with ".join(
+        text + [count(int(partition.noise.sum()), "noise point")] * bool(partition.noise.any())
+    )
+
+
+def answers(witness: Witness) -> list[str]:
+    """The first answer and, if there is one, the second, with objects in their first order."""
+    trial, first, second, names = witness.trial, witness.first, witness.second, witness.names
+    if first is None:
+        return []
+    shown = [(first, names)]
+    if second and trial.rows is not None:
+        shown.append((second.take(trial.rows.argsort()), tuple(names[row] for row in np.sort(trial.rows))))
+    elif second:
+        shown.append((second, names))
+    return [braces(*each) if trial.before.n <= SHOWN_WHOLE else _sizes(each[0]) for each in shown]
+
+
+def story(witness: Witness) -> list[str]:
+    """The counterexample in words, a line per thought."""
+    told = answers(witness)
+    if witness.first is None:
+        return [sentence(f"On this input, {witness.change}")]
+    if witness.target:
+        wanted = (
+            braces(witness.target, witness.names)
+            if witness.target.n <= SHOWN_WHOLE
+            else _sizes(witness.target)
+        )
+        return [f"Never the answer: {wanted}", sentence(witness.change), f"The closest input gave: {told[0]}"]
+    if len(told) == 1:
+        return [sentence(witness.change), f"Its answer: {told[0]}"]
+    lines = [sentence(witness.change).removesuffix(".") + ", and", f"{told[0]}  becomes  {told[1]}"]
+    if witness.trial.before.n > SHOWN_WHOLE:
+        lines.append(f"Moved: {named(movers(witness.trial, witness.first, witness.second), witness.names)}.")
+    return lines
+
+
+def shape(witness: Witness) -> str:
+    """How many objects a witness has, and whether real points could be them."""
+    before = witness.trial.before
+    if before.kind == "points":
+        return count(before.n, "point")
+    if before.n > 200:
+        return count(before.n, "object")
+    words = {"euclidean": "Euclidean", "metric": "metric, not Euclidean", "neither": "not metric"}
+    reading = " as d = 1/s" if before.kind == "similarity" else ""
+    return f"{count(before.n, 'object')}, {words[geometry(before, witness.trial.after)]}{reading}"
+
+
+def impact_lines(impact: Impact, trials: int) -> list[str]:
+    lines = [
+        f"{impact.violations} of {count(trials, 'trial')} changed the partition. The worst moved "
+        f"{impact.moved:,} of {impact.objects:,} objects (adjusted Rand index {impact.ari:.2f})."
+    ]
+    if impact.mildest:
+        lines.append(f"Mildest change found: {impact.mildest}. It moves {impact.mildest_moved:,}.")
+    lines.append(f"Least stable: {', '.join(name for _, name, _ in impact.unstable[:5])}.")
+    return lines
+
+
+def command(audit: Audit, result: Result) -> str | None:
+    """The command that finds this result again. None if the subject or the data is a Python object."""
+    if not audit.arguments:
+        return None
+    law, scope = result.via or (result.law, result.scope)
+    words = [word for name in dict.fromkeys((result.law, law)) for word in ("--law", name)]
+    words += ["--scope", scope] if audit.data and scope == result.scope else []
+    return shlex.join(["clusteraudit", "check", *audit.arguments, *words])

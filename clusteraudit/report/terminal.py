@@ -1,0 +1,126 @@
+"""An audit for the terminal: the table, one sentence, then the counterexamples."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich.table import Table
+from rich.text import Text
+
+from clusteraudit.gate import Gate
+from clusteraudit.laws.words import listed
+from clusteraudit.report import phrases
+from clusteraudit.report.console import Block, Command, bare_table, bullets, indented, marked, text
+from clusteraudit.report.grid import Grid, grids
+from clusteraudit.results import ABOUT_ALL_INPUTS, Audit, Result
+from clusteraudit.witness import Witness
+
+
+def _cell(result: Result | None) -> Text | None:
+    if result is None or result.reason == ABOUT_ALL_INPUTS:
+        return None
+    return marked(result.verdict, phrases.summary(result))
+
+
+def _table(audit: Audit) -> Table:
+    table = bare_table("Law", *(phrases.SCOPE_TITLES[scope] for scope in audit.scopes))
+    laws = [law for law in audit.laws if audit.verdict(law) != "not-applicable"] or audit.laws
+    for heading, members in phrases.grouped(laws):
+        table.add_row(text(heading, "bold"))
+        for law in members:
+            results = (audit.result(law, scope) for scope in audit.scopes)
+            table.add_row(text(f"  {law}"), *map(_cell, results))
+    return table
+
+
+def _grid(grid: Grid, width: int) -> Table | None:
+    columns = zip(grid.heading, *grid.rows, strict=True)
+    if sum(max(map(len, column)) + 2 for column in columns) + 4 > width:
+        return None
+    table = bare_table(*grid.heading)
+    for column in table.columns[1:]:
+        column.justify = "right" if len(table.columns) > 2 else "left"
+    for row in grid.rows:
+        table.add_row(*(text(cell, "bold red" if "→" in cell else "") for cell in row))
+    return table
+
+
+def witness_blocks(witness: Witness, width: int) -> Iterator[Block]:
+    for line in phrases.story(witness):
+        yield indented(text(line))
+    shown = [(table, grid) for grid in grids(witness) if (table := _grid(grid, width))]
+    for table, _ in shown:
+        yield from ("", indented(table, 4))
+    if not witness.target and (not shown or any(grid.rounded for _, grid in shown)):
+        yield indented(text("The exact values are in the witness: see --witnesses.", "dim"))
+
+
+def finding(audit: Audit, result: Result, width: int) -> Iterator[Block]:
+    """One violation or error, with the command that finds it again."""
+    assert result.witness
+    where = phrases.SCOPE_TITLES[result.scope].lower()
+    yield ""
+    yield marked(result.verdict, f"{result.law}, {where} ({phrases.shape(result.witness)})")
+    if result.impact:
+        yield from (indented(text(line)) for line in phrases.impact_lines(result.impact, result.trials))
+    else:
+        yield from witness_blocks(result.witness, width)
+
+
+def _reasons(audit: Audit) -> Iterator[str]:
+    """Why laws got the verdicts that have no counterexample. Those that share a reason share a line."""
+    laws: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for result in audit.results:
+        if result.reason == ABOUT_ALL_INPUTS:
+            continue
+        if result.verdict in ("tie-dependent", "inconclusive", "not-applicable") and result.reason:
+            everywhere = all(each.reason == result.reason for each in audit.results if each.law == result.law)
+            where = "" if everywhere else f" {phrases.SCOPE_TITLES[result.scope].lower()}"
+            laws[phrases.summary(result) + where, result.reason][result.law] = None
+    for (verdict, reason), names in laws.items():
+        yield f"{listed(list(names), most=30)}: {verdict}; {reason}."
+
+
+def gate_blocks(audit: Audit, gate: Gate) -> Iterator[Block]:
+    breaches = [] if audit.failure else gate.breaches(audit)
+    for breach in breaches:
+        yield text(f"Failed: {breach.law} {breach.why}.", "bold red")
+        if repeat := phrases.command(audit, breach.result or Result(breach.law, audit.scopes[-1], "held")):
+            yield Command(repeat)
+    if gate.require and not breaches and not audit.failure:
+        yield text(f"Passed: {listed(gate.require, most=30)}, as required.", "green")
+
+
+def audit_blocks(audit: Audit, gate: Gate, width: int) -> Iterator[Block]:
+    yield from (text(phrases.title(audit), "bold"), "")
+    if not audit.failure or any(
+        result.verdict not in ("error", "not-applicable") for result in audit.results
+    ):
+        yield from (_table(audit), "")
+    yield text(phrases.conclusion(audit), "bold")
+
+    # Errors with one cause are one finding.
+    findings = {
+        each.reason if each.verdict == "error" else id(each): each
+        for each in audit.results[::-1]
+        if each.witness
+    }
+    for result in sorted(
+        findings.values(), key=lambda each: (audit.laws.index(each.law), each.scope == "data")
+    ):
+        yield from finding(audit, result, width)
+    if notes := [*audit.notes, *_reasons(audit)]:
+        yield from ("", text("Notes", "bold"), bullets(notes))
+    if findings and (repeat := phrases.command(audit, list(findings.values())[-1])) and not gate.require:
+        yield from ("", text("To find one counterexample again, and save it for `clusteraudit replay`:"))
+        yield Command(f"{repeat} --witnesses witnesses")
+    if gate.require or gate.known_violations:
+        yield from ("", *gate_blocks(audit, gate))
+
+
+def replay_blocks(subject: str, result: Result, width: int) -> Iterator[Block]:
+    if result.witness is None:
+        yield marked(result.verdict, f"{subject} no longer violates {result.law} here: {result.reason}.")
+        return
+    what = "fails on this input" if result.verdict == "error" else f"still violates {result.law}"
+    yield marked(result.verdict, f"{subject} {what} ({phrases.shape(result.witness)})")
+    yield from witness_blocks(result.witness, width)

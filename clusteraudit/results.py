@@ -1,0 +1,103 @@
+"""What an audit found. Plain values: every report is a pure function of them."""
+
+from dataclasses import dataclass
+from typing import Literal, final
+
+from clusteraudit.kinds import Kind
+from clusteraudit.subjects.spec import SubjectSpec
+from clusteraudit.witness import Witness
+
+Scope = Literal["data", "general"]
+Verdict = Literal["violated", "held", "tie-dependent", "inconclusive", "not-applicable", "error"]
+
+SCOPES: tuple[Scope, ...] = ("data", "general")
+ABOUT_ALL_INPUTS = "it is about all inputs, not one"
+"""Why the richness laws have no verdict on the data. Tables leave that cell empty."""
+
+
+@dataclass(frozen=True)
+class Impact:
+    """How much of the user's clustering moved."""
+
+    objects: int
+    moved: int
+    """In the trial that moved the most, which is the witness."""
+    ari: float
+    violations: int
+    """How many trials moved anything."""
+    mildest: str | None
+    """The mildest change found that moves anything, in words."""
+    mildest_moved: int | None
+    unstable: tuple[tuple[int, str, int], ...]
+    """The objects that moved most often: row, name and number of trials."""
+    curve: tuple[tuple[float, int], ...]
+    """For each trial from the first violation on, the strength of its change and how many objects moved."""
+    unit: str
+    """What strength measures."""
+
+
+@final
+@dataclass(frozen=True)
+class Result:
+    law: str
+    scope: Scope
+    verdict: Verdict
+    trials: int = 0
+    calls: int = 0
+    reason: str | None = None
+    witness: Witness | None = None
+    impact: Impact | None = None
+    rows: int | None = None
+    """How many of the data's objects each trial used."""
+    via: tuple[str, Scope] | None = None
+    """The law and scope whose search found the witness, if not its own."""
+
+
+@dataclass(frozen=True)
+class DataSummary:
+    kind: Kind
+    n: int
+    features: int | None
+    audited: int
+    source: str | None = None
+
+
+@dataclass(frozen=True)
+class Audit:
+    subject: SubjectSpec
+    takes: Kind | None
+    """None if the subject failed before it could say."""
+    k: int | None
+    seed: int
+    data: DataSummary | None
+    results: tuple[Result, ...]
+    notes: tuple[str, ...] = ()
+    failure: str | None = None
+    """Why the subject could not be audited at all."""
+    arguments: tuple[str, ...] = ()
+    """The arguments of `check` that repeat this audit, but for its laws and scopes."""
+
+    def result(self, law: str, scope: Scope = "general") -> Result | None:
+        return next((each for each in self.results if (each.law, each.scope) == (law, scope)), None)
+
+    @property
+    def laws(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.law for each in self.results))
+
+    @property
+    def scopes(self) -> tuple[Scope, ...]:
+        return tuple(scope for scope in SCOPES if any(each.scope == scope for each in self.results))
+
+    def verdict(self, law: str) -> Verdict | None:
+        """The gravest of the law's verdicts over the scopes that ran."""
+        gravest: tuple[Verdict, ...] = (
+            "violated",
+            "error",
+            "inconclusive",
+            "tie-dependent",
+            "held",
+            "not-applicable",
+        )
+        return min(
+            (each.verdict for each in self.results if each.law == law), key=gravest.index, default=None
+        )

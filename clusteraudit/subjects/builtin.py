@@ -1,0 +1,48 @@
+"""Built-in algorithms as subjects. They are trusted to return, so they need no process of their own."""
+
+import inspect
+
+import numpy as np
+
+from clusteraudit.algorithms.algorithm import Algorithm
+from clusteraudit.errors import UsageError
+from clusteraudit.inputs import Input
+from clusteraudit.subjects.spec import SubjectSpec, check_params
+from clusteraudit.subjects.subject import Answer, Subject, SubjectFailure, Traits
+
+
+class BuiltIn(Subject):
+    def __init__(self, algorithm: Algorithm, spec: SubjectSpec) -> None:
+        self.algorithm, self.spec = algorithm, spec
+        kinds = (algorithm.kind_for(spec.params),) if algorithm.kind_for else tuple(algorithm.runs)
+        parameters = inspect.signature(algorithm.runs[kinds[0]]).parameters
+        options = [name for name, value in parameters.items() if value.kind is value.KEYWORD_ONLY]
+        check_params(spec.params, options, algorithm.name)
+        self.traits = Traits(
+            "built-in",
+            kinds,
+            has_k="k" in parameters,
+            seed_param="seed" if "seed" in options else None,
+            quick_up_to=algorithm.quick_up_to,
+            neighbour_graph=algorithm.neighbour_graph,
+            nonnegative=algorithm.nonnegative,
+            notes=(algorithm.note,) if algorithm.note else (),
+        )
+
+    def largest(self, k: int | None) -> int | None:
+        return min(filter(None, (self.algorithm.largest(k or 2), self.spec.max_objects)), default=None)
+
+    def call(self, x: Input, k: int | None, *, watch: bool = False) -> Answer:
+        if x.n > ((k and self.algorithm.largest(k)) or x.n):
+            raise SubjectFailure("refused", f"{x.n} objects are too many for it at k = {k}", x, k)
+        given = x.values if self.algorithm.form == "condensed" else x.array()
+        kept = given.copy() if watch else given
+        try:
+            labels = self.algorithm.runs[x.kind](given, *([] if k is None else [k]), **self.spec.params)
+        except UsageError:
+            raise
+        except Exception as error:
+            raise SubjectFailure("raised", f"it raised {type(error).__name__}: {error}", x, k) from error
+        answer = Answer(labels)
+        answer.wrote = watch and not np.array_equal(given, kept)
+        return answer

@@ -1,0 +1,39 @@
+"""Turns what a subject returned into integer labels, or says why it is no labelling."""
+
+import reprlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from clusteraudit.arrays import Ints
+from clusteraudit.partition import NOISE
+
+
+class Nonsense(Exception):
+    pass
+
+
+def as_labels(returned: object, n: int) -> Ints:
+    """Labels may be integers, whole floats, booleans or strings, in any sequence or a single column."""
+    if isinstance(returned, Iterator):
+        returned = list(returned)
+    try:
+        array = np.asarray(returned)
+    except ValueError:  # ragged
+        array = np.empty(())
+    if array.ndim == 0:
+        raise Nonsense(f"it returned {reprlib.repr(returned)} in place of a label per object")
+    if array.shape not in ((n,), (n, 1)):
+        got = f"{len(array)} labels" if array.ndim == 1 else f"an array of shape {array.shape}"
+        raise Nonsense(f"it returned {got} for {n} objects")
+    if np.ma.isMaskedArray(returned) and np.ma.is_masked(returned):
+        raise Nonsense("it returned masked labels")
+    if array.dtype.kind in "iub":
+        return array.ravel().astype(np.intp)
+    numbers: dict[object, int] = {NOISE: NOISE, str(NOISE): NOISE}
+    labels = array.ravel().tolist()
+    for label in labels:
+        whole = isinstance(label, float | np.floating) and label.is_integer()
+        if not whole and not isinstance(label, int | str | bytes | np.integer):
+            raise Nonsense(f"it returned {reprlib.repr(label)} as a label")
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels])

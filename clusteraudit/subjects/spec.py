@@ -1,0 +1,88 @@
+"""How the user named a subject. Plain data, so that it travels to workers and into witnesses."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from clusteraudit.algorithms import BY_NAME
+from clusteraudit.errors import UsageError, unknown
+from clusteraudit.kinds import Kind
+
+DEFAULT_TIMEOUT = 60.0
+
+SHORT_NAMES = {
+    "affinity-propagation": "sklearn.cluster:AffinityPropagation",
+    "agglomerative": "sklearn.cluster:AgglomerativeClustering",
+    "birch": "sklearn.cluster:Birch",
+    "bisecting-kmeans": "sklearn.cluster:BisectingKMeans",
+    "dbscan": "sklearn.cluster:DBSCAN",
+    "gaussian-mixture": "sklearn.mixture:GaussianMixture",
+    "hdbscan": "sklearn.cluster:HDBSCAN",
+    "kmeans": "sklearn.cluster:KMeans",
+    "mean-shift": "sklearn.cluster:MeanShift",
+    "mini-batch-kmeans": "sklearn.cluster:MiniBatchKMeans",
+    "optics": "sklearn.cluster:OPTICS",
+    "spectral-clustering": "sklearn.cluster:SpectralClustering",
+}
+_SEEDED = re.compile("KMeans|Affinity|Mixture|Spectral")
+
+
+@dataclass(frozen=True)
+class SubjectSpec:
+    algo: str | None = None
+    """A built-in's name, `module:name` or `file.py:name`; for a pickled object, what to call it."""
+    command: str | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+    takes: Kind | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    max_objects: int | None = None
+    folder: str = field(default_factory=os.getcwd)
+    """What paths are relative to, and where the subject runs."""
+    pickled: bytes | None = None
+    """A function or estimator that was handed over in Python."""
+
+    @property
+    def name(self) -> str:
+        return self.algo or self.command or ""
+
+    def checked(self) -> "SubjectSpec":
+        """With aliases and short names spelled out. Raises UsageError if it names no subject."""
+        if (self.algo is None) == (self.command is None):
+            raise UsageError("Name one subject: either --algo NAME or --command 'prog {input} {k}'.")
+        if self.algo is None or self.pickled is not None:
+            return self
+        if self.algo.casefold() in BY_NAME:
+            return replace(self, algo=BY_NAME[self.algo.casefold()].name)
+        if target := _short_name(self.algo):
+            seed = {"random_state": 0} if _SEEDED.search(target) else {}
+            return replace(self, algo=target, params={**seed, **self.params})
+        if self.algo.endswith(".py"):
+            raise UsageError(f"Say which function of {self.algo} to audit, as in {self.algo}:cluster.")
+        if ":" not in self.algo and "." in self.algo:
+            raise UsageError(f"Put a colon before the name: {':'.join(self.algo.rsplit('.', 1))}.")
+        if ":" not in self.algo:
+            raise unknown("algorithm", self.algo, [*BY_NAME, *SHORT_NAMES])
+        return self
+
+
+def _short_name(name: str) -> str | None:
+    """Accepts `mean-shift`, `MeanShift`, `sklearn:MeanShift` and the like."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"^sklearn[:.-]|[-_]", "", text.casefold())
+
+    for short, target in SHORT_NAMES.items():
+        if bare(name) in (bare(short), bare(target.partition(":")[2])):
+            return target
+    return None
+
+
+def check_params(given: Iterable[str], accepted: Iterable[str], subject: str) -> None:
+    accepted = list(accepted)
+    for name in given:
+        if not accepted:
+            raise UsageError(f"{subject} has no parameters. Leave out --param {name}.")
+        if name not in accepted:
+            raise unknown(f"parameter of {subject}", name, accepted)

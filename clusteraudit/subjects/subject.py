@@ -1,0 +1,108 @@
+"""What every sort of subject offers: its traits, a call, and one way to fail."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from clusteraudit.errors import UsageError
+from clusteraudit.inputs import Input
+from clusteraudit.kinds import Kind
+from clusteraudit.partition import Partition
+from clusteraudit.subjects.spec import SubjectSpec
+
+How = Literal["raised", "nonsense", "hung", "died", "refused"]
+
+
+class SubjectFailure(Exception):
+    """The subject gave no labelling. `refused` is a limit that it declared, and no fault."""
+
+    def __init__(self, how: How, cause: str, x: Input | None = None, k: int | None = None) -> None:
+        super().__init__(how, cause, x, k)
+        self.how, self.cause, self.x, self.k = how, cause, x, k
+
+    def __str__(self) -> str:
+        return self.cause
+
+    @property
+    def fatal(self) -> bool:
+        """Whether it cost the subject's process."""
+        return self.how in ("hung", "died")
+
+
+class Answer(Partition):
+    wrote: bool = False
+    """Whether the subject changed its input. Known only for calls that were watched."""
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a subject's declaration says of it. No verdict comes from here."""
+
+    sort: Literal["built-in", "function", "estimator", "program"]
+    kinds: tuple[Kind, ...] = ()
+    """What it can take, its default first. Empty if it does not say."""
+    has_k: bool | None = True
+    """None if its signature does not say."""
+    own_k: int | None = None
+    metric: str | None = None
+    """The metric that it applies to points, if that is not Euclidean."""
+    seed_param: str | None = None
+    quick_up_to: int | None = None
+    neighbour_graph: bool = False
+    nonnegative: bool = False
+    notes: tuple[str, ...] = ()
+
+
+class Subject(ABC):
+    spec: SubjectSpec
+    traits: Traits
+
+    @abstractmethod
+    def call(self, x: Input, k: int | None, *, watch: bool = False) -> Answer:
+        """The subject's answer. Raises SubjectFailure."""
+
+    def largest(self, k: int | None) -> int | None:
+        """The most objects that it accepts."""
+        return self.spec.max_objects
+
+    def steps(self, x: Input, k: int | None) -> int:
+        """How many lines of Python a call runs: a measure of its cost that needs no clock."""
+        return 0
+
+    def reseed(self, seed: int) -> None:  # noqa: B027
+        """Seed the global generators, so that even a random subject gets a repeatable audit."""
+
+    def close(self) -> None:  # noqa: B027
+        """End its process, if it has one. A later call starts another."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def kind_taken(self, data: Kind | None) -> Kind:
+        """What to hand it, given what the data holds."""
+        name, asked, kinds = self.spec.name, self.spec.takes, self.traits.kinds
+        if asked and kinds and asked not in kinds:
+            fix = "Leave out --takes"
+            if self.traits.sort == "estimator":
+                fix += ", or set its metric or affinity to match, as in --param metric=precomputed"
+            raise UsageError(f"{name} takes {' or '.join(kinds)}, not {asked}. {fix}.")
+        if asked:
+            return asked
+        if data and (data in kinds or not kinds):
+            return data
+        if kinds:
+            return kinds[0]
+        raise UsageError(f"Say what {name} takes: --takes points, --takes distance or --takes similarity.")
+
+    def k_taken(self, k: int | None) -> int | None:
+        """The k to hand it: None for a subject that finds the number of clusters itself."""
+        if self.traits.has_k is None:
+            return k
+        if not self.traits.has_k:
+            return None
+        if k is None and self.traits.own_k is None:
+            raise UsageError(f"{self.spec.name} needs a number of clusters. Give one, as in -k 3.")
+        return self.traits.own_k if k is None else k
