@@ -88,7 +88,8 @@ def _blocks(n: int, k: int, rng: Rng) -> Floats:
 def _hubs(n: int, k: int, rng: Rng) -> Floats:
     """Some objects are close to all, and some are far from all."""
     own, (first, second) = np.exp(rng.standard_normal(n)), pair_ends(n)
-    return own[first] * own[second] * _heavy_tailed(n, k, rng) ** 0.5
+    product: Floats = own[first] * own[second]
+    return product * _heavy_tailed(n, k, rng) ** 0.5
 
 
 def _few_values(n: int, k: int, rng: Rng) -> Floats:

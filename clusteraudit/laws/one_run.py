@@ -75,7 +75,8 @@ CLUSTER_COUNT = TrialLaw(
 DUPLICATES = TrialLaw(
     name="duplicates-together",
     group="implementation",
-    meaning="Identical objects share a cluster, given at least k distinct objects. Two noise points are fine.",
+    meaning="Identical objects share a cluster, given at least k distinct objects. "
+    "Two noise points are fine.",
     matters="Real data has repeated rows. Sparse graph code often reads a distance of 0 as no edge, "
     "and parts them.",
     example="A spanning tree that ignores zeros joins two identical points only through a third, "

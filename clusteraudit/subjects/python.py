@@ -137,11 +137,12 @@ def _estimator(found: Any, spec: SubjectSpec) -> tuple[Call, Traits]:
         make, k_name = functools.partial(make, **{k_name: None}), None
 
     def call(x: Floats, k: int | None) -> object:
-        estimator = make(**{**spec.params, **({k_name: k} if k_name else {})})
+        estimator: Any = make(**{**spec.params, **({k_name: k} if k_name else {})})
         if fit_predict := getattr(estimator, "fit_predict", None):
             return fit_predict(x)
         estimator.fit(x)
-        return estimator.labels_ if hasattr(estimator, "labels_") else estimator.predict(x)
+        labels = getattr(estimator, "labels_", None)
+        return estimator.predict(x) if labels is None else labels
 
     kind, metric = _input_of(settings)
     # Only for the user's own estimator, with no parameter that says otherwise, is --takes believed.
