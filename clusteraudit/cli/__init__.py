@@ -11,6 +11,7 @@ import click
 from clusteraudit.cli.check import check
 from clusteraudit.cli.cluster import cluster
 from clusteraudit.cli.explain import explain, list_
+from clusteraudit.cli.overfit import overfit
 from clusteraudit.cli.replay import replay
 from clusteraudit.errors import UsageError, unknown
 from clusteraudit.gate import Exit
@@ -36,6 +37,7 @@ class _Commands(click.Group):
         check,
         replay,
         cluster,
+        overfit,
         list_,
         explain,
     ],

@@ -1,0 +1,134 @@
+"""`clusteraudit overfit`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from clusteraudit.cli import options
+from clusteraudit.cli.output import Output, note, progress
+from clusteraudit.cli.reading import reading_options
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.errors import UsageError
+from clusteraudit.gate import Exit
+
+if TYPE_CHECKING:
+    from clusteraudit.subjects.spec import SubjectSpec
+
+
+def _sizes(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, ...]:
+    try:
+        return tuple(map(int, given.split(","))) if given is not None else ()
+    except ValueError:
+        raise click.BadParameter(
+            f"write whole numbers with commas, as in 25,50,100, not {given!r}."
+        ) from None
+
+
+def _specs(
+    algos: tuple[str, ...], command: str | None, params: dict[str, Any], **settings: Any
+) -> list["SubjectSpec"]:
+    """A parameter goes to every subject, or as ALGO:NAME=VALUE to that one."""
+    by_owner: dict[str, dict[str, Any]] = {owner: {} for owner in ("", *algos)}
+    for key, value in params.items():
+        owner, _, name = key.rpartition(":")
+        if owner not in by_owner:
+            raise UsageError(
+                f"--param {key} is for {owner!r}, and no --algo is spelled so. Correct one of them."
+            )
+        by_owner[owner][name] = value
+    common = by_owner.pop("")
+    specs = [options.subject_spec(algo, params=common | own, **settings) for algo, own in by_owner.items()]
+    if command:
+        specs.append(options.subject_spec(None, command, params=common, **settings))
+    if not specs:
+        raise UsageError("Name one or more subjects, as in --algo k-means --algo nnc.")
+    return specs
+
+
+def _example(out: Output, sizes: tuple[int, ...], splits: int, seed: int) -> Exit:
+    from clusteraudit.overfit.intervals import two_intervals
+    from clusteraudit.report.overfit import intervals_blocks, intervals_json
+
+    example = two_intervals(sizes, splits, seed)
+    if out.form == "json":
+        out.json(intervals_json(example))
+    else:
+        out.show(intervals_blocks(example))
+    return Exit.PASSED
+
+
+@click.command()
+@options.data
+@options.algo(multiple=True)
+@options.command
+@click.option("--objective", metavar="NAME", help="The score: wss, cut, ratio-cut, ncut, modularity or bw.")
+@options.k
+@click.option(
+    "--splits",
+    type=click.IntRange(min=1),
+    default=20,
+    metavar="N",
+    help="Pairs of disjoint samples at each size. Each sample trains once and tests once. [default: 20]",
+)
+@click.option(
+    "--sizes",
+    metavar="LIST",
+    callback=_sizes,
+    help="Sample sizes, as in 25,50,100. [default: half of DATA up to 2,000, and that halved three times]",
+)
+@click.option("--no-sweep", is_flag=True, help="Leave out the smaller of the default sizes.")
+@click.option(
+    "--example", is_flag=True, help="In place of DATA, run the two-interval example of overfitting."
+)
+@options.param
+@options.takes
+@options.seed
+@options.timeout
+@options.max_objects
+@options.formats()
+@reading_options
+def overfit(
+    data: str | None,
+    objective: str | None,
+    k: int | None,
+    splits: int,
+    sizes: tuple[int, ...],
+    no_sweep: bool,
+    example: bool,
+    seed: int,
+    form: str | None,
+    output: Path | None,
+    reading: ReadOptions,
+    **subjects: Any,
+) -> int:
+    """Find out whether the clustering of a sample holds for the rest of DATA.
+
+    --param NAME=VALUE goes to every subject, and --param ALGO:NAME=VALUE to one.
+    """
+    out = Output.of(form, output)
+    if example:
+        if data or objective or k or any(subjects.values()):
+            raise UsageError("--example has its own data, subjects, objective and k. Leave those out.")
+        return _example(out, sizes, splits, seed)
+    if data is None:
+        raise UsageError("Give a DATA file, or --example for the two-interval example.")
+    if objective is None:
+        raise UsageError("Say what to score: --objective wss, cut, ratio-cut, ncut, modularity or bw.")
+
+    from clusteraudit.data.load import load
+    from clusteraudit.overfit import audit
+    from clusteraudit.report.overfit import overfit_blocks, overfit_json
+
+    specs, plan = _specs(**subjects), audit.Plan(objective, k, splits, sizes, not no_sweep, seed, reading)
+    dataset = load(data, reading)
+    with progress("Splitting") as advance:
+        result = audit.overfit(dataset, specs, plan, advance)
+    if out.form == "json":
+        out.json(overfit_json(result))
+    else:
+        out.show(overfit_blocks(result))
+    failed = [outcome for outcome in result.outcomes if outcome.error]
+    for outcome in failed:
+        note(f"{outcome.subject.name} could not be audited. {outcome.error}")
+    return Exit.UNAUDITABLE if failed else Exit.PASSED

@@ -1,0 +1,123 @@
+"""The overfitting audit: each subject over a range of sample sizes, and what that shows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import count
+
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.errors import UsageError
+from clusteraudit.objectives.named import Objective, objective_named
+from clusteraudit.overfit.results import Level, Outcome, Overfit
+from clusteraudit.overfit.scoring import Scorer
+from clusteraudit.overfit.splits import Trainee, measure
+from clusteraudit.overfit.trend import trend
+from clusteraudit.results import DataSummary
+from clusteraudit.subjects import open_subject
+from clusteraudit.subjects.spec import SubjectSpec
+from clusteraudit.subjects.subject import SubjectFailure
+
+LARGEST_DEFAULT = 2000
+"""Unless sizes are given, no sample is larger."""
+_HALVINGS = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    objective: str
+    k: int | None
+    splits: int = 20
+    sizes: tuple[int, ...] = ()
+    """The sample sizes. By default half of the data, and with `sweep` that halved three times."""
+    sweep: bool = True
+    seed: int = 0
+    reading: ReadOptions = ReadOptions()  # noqa: RUF009
+
+
+def _sizes(trainee: Trainee, n: int, plan: Plan) -> list[int]:
+    """From the largest down."""
+    least, name = (trainee.k or 2) + 1, trainee.subject.spec.name
+    if n < 2 * least:
+        raise UsageError(f"{n} objects are too few: each half needs {least} or more. Lower k or add data.")
+    if wrong := [size for size in plan.sizes if not least <= size <= n // 2]:
+        raise UsageError(
+            f"A sample size of {wrong[0]:,} is not possible: two disjoint samples must fit in the data, and "
+            f"each must exceed k. Give sizes from {least} to {n // 2:,}."
+        )
+    top = max(plan.sizes, default=min(n // 2, max(LARGEST_DEFAULT, least)))
+    if (largest := trainee.subject.largest(trainee.k) or top) < least:
+        raise UsageError(f"{name} takes at most {largest} objects, too few for this k. Lower k.")
+    if largest < top:
+        trainee.notes.append(f"It takes at most {largest} objects, so its samples are no larger.")
+        top = largest
+    if plan.sizes:
+        return sorted({min(size, top) for size in plan.sizes}, reverse=True)
+    halved = (top >> step for step in range(1, _HALVINGS + 1) if plan.sweep)
+    return [top, *(size for size in halved if size >= max(6, 2 * (least - 1)))]
+
+
+def _caveats(level: Level, k: int | None) -> Iterator[str]:
+    if level.clusters != k:
+        yield (
+            f"It made {level.clusters:,.1f} clusters on average, each noise point counting as one. "
+            "Scores at different numbers of clusters do not compare."
+        )
+    if level.collapsed:
+        yield f"{level.collapsed:.0%} of the test samples fell into one cluster, and are scored as such."
+
+
+def _outcome(
+    trainee: Trainee, sizes: list[int], scorer: Scorer, plan: Plan, tick: Callable[[], None]
+) -> Outcome:
+    spec, notes = trainee.subject.spec, trainee.notes
+    levels: list[Level] = []
+    for size in sizes:
+        try:
+            levels.insert(0, measure(trainee, scorer, size, plan.splits, plan.seed, tick))
+        except (SubjectFailure, UsageError) as failure:
+            if levels:  # small samples may be below what it can work with
+                notes.append(f"The sweep stops above n = {size:,}: {failure}")
+                break
+            if isinstance(failure, UsageError):
+                raise
+            return Outcome(spec, notes=tuple(notes), error=f"It fails on a sample of {size:,}: {failure}")
+    return Outcome(
+        spec, tuple(levels), *trend(levels, plan.splits), (*notes, *_caveats(levels[-1], trainee.k))
+    )
+
+
+def _aimed(spec: SubjectSpec, objective: Objective) -> SubjectSpec:
+    """`nnc` optimises the objective that is scored, unless it was given another."""
+    if spec.algo == "nnc" and spec.pickled is None:
+        return replace(spec, params={"objective": objective.name, **spec.params})
+    return spec
+
+
+def overfit(
+    data: Dataset,
+    specs: Sequence[SubjectSpec],
+    plan: Plan,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Overfit:
+    objective = objective_named(plan.objective)
+    if plan.splits < 1:
+        raise UsageError(f"--splits must be at least 1, not {plan.splits}.")
+    scorer = Scorer(data, objective, plan.reading)
+    with ExitStack() as stack:  # all are opened first, so that a mistake in the last costs no wait
+        subjects = [stack.enter_context(open_subject(_aimed(spec.checked(), objective))) for spec in specs]
+        trainees = [Trainee(subject, data, plan.k, plan.reading, plan.seed) for subject in subjects]
+        sizes = [_sizes(trainee, data.n, plan) for trainee in trainees]
+        done, total = count(1), plan.splits * sum(map(len, sizes))
+        outcomes = [
+            _outcome(trainee, own, scorer, plan, lambda: progress(next(done), total))
+            for trainee, own in zip(trainees, sizes, strict=True)
+        ]
+    notes, top = scorer.data.notes, max(map(max, sizes))
+    if not plan.sizes and data.n // 2 > top >= LARGEST_DEFAULT:
+        notes += (f"Samples hold at most {top:,} of the {data.n:,} objects. --sizes sets others.",)
+    outcomes = [
+        replace(each, notes=tuple(note for note in each.notes if note not in notes)) for each in outcomes
+    ]
+    summary = DataSummary(data.kind, data.n, data.features, 2 * top, data.source)
+    return Overfit(objective, plan.k, plan.seed, plan.splits, summary, notes, tuple(outcomes))
