@@ -25,6 +25,8 @@ class Breach:
     law: str
     why: str
     result: "Result | None" = None
+    file: str | None = None
+    """The saved witness, if that is what failed."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,44 @@ class Gate:
         return found
 
 
-def exit_code(gated: Iterable[tuple["Audit", Gate]]) -> Exit:
+@dataclass(frozen=True)
+class Gated:
+    """An audit with its name and its gate."""
+
+    audit: "Audit"
+    gate: Gate = Gate()
+    name: str = ""
+    """What a batch calls it. Empty for an audit on its own."""
+    replays: tuple[tuple[str, "Result"], ...] = ()
+    """Each saved witness that was tried again: its file, and the ruling."""
+    stopped: Exit | None = None
+    """Set if a mistake in its settings or a crash ended it, rather than the subject."""
+
+    @property
+    def has_gate(self) -> bool:
+        return bool(self.gate.require or self.gate.known_violations or self.replays)
+
+    @property
+    def breaches(self) -> list[Breach]:
+        """Empty for a subject that could not be audited, which `code` still fails."""
+        if self.audit.failure:
+            return []
+        found = self.gate.breaches(self.audit)
+        for file, result in self.replays:
+            accepted = result.verdict == "violated" and result.law in self.gate.known_violations
+            if result.verdict in ("violated", "error", "inconclusive") and not accepted:
+                why = f"has a saved witness, {file}, whose verdict is {result.verdict}"
+                found.append(Breach(result.law, why, result, file))
+        return found
+
+    @property
+    def code(self) -> Exit:
+        if self.audit.failure:
+            return self.stopped or Exit.UNAUDITABLE
+        return Exit.FAILED if self.breaches else Exit.PASSED
+
+
+def exit_code(gated: Iterable[Gated | tuple["Audit", Gate]]) -> Exit:
     """The gravest code that any of the audits earns."""
-    codes = (
-        Exit.UNAUDITABLE if audit.failure else Exit.FAILED if gate.breaches(audit) else Exit.PASSED
-        for audit, gate in gated
-    )
+    codes = ((each if isinstance(each, Gated) else Gated(*each)).code for each in gated)
     return max(codes, default=Exit.PASSED)

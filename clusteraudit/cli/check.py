@@ -9,7 +9,8 @@ from clusteraudit.cli import options
 from clusteraudit.cli.output import Output, note, progress, save_witnesses
 from clusteraudit.cli.reading import reading_options
 from clusteraudit.data.options import ReadOptions
-from clusteraudit.gate import Gate, exit_code
+from clusteraudit.gate import Gate, Gated, exit_code
+from clusteraudit.report.formats import FORMATS
 
 if TYPE_CHECKING:
     from clusteraudit.results import Scope
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 @options.jobs
 @options.timeout
 @options.max_objects
-@options.formats()
+@options.formats(*FORMATS)
 @options.witnesses
 @reading_options
 def check(
@@ -62,14 +63,7 @@ def check(
     gate = Gate(tuple(law.name for law in required), strict=strict)
     with progress("Searching") as advance:
         audit = run_audit(request, jobs, advance)
-    if out.form == "json":
-        from clusteraudit.report.json import audit_json
-
-        out.json(audit_json(audit, out.place, gate))
-    else:
-        from clusteraudit.report.terminal import audit_blocks
-
-        out.show(audit_blocks(audit, gate, out.screen.width))
+    out.report([Gated(audit, gate)])
     if witnesses:
         save_witnesses(audit.results, witnesses)
     if audit.failure:

@@ -78,7 +78,7 @@ def algo(*, multiple: bool = False) -> Callable[[Function], Function]:
 
 
 def formats(*names: str) -> Callable[[Function], Function]:
-    choices = click.Choice(("table", "json", *names), case_sensitive=False)
+    choices = click.Choice(dict.fromkeys(("table", "json", *names)), case_sensitive=False)
     return together(
         click.option(
             "--format", "form", type=choices, help="[default: table, or what --output's ending says]"

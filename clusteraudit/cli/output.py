@@ -16,6 +16,7 @@ import click
 from clusteraudit.errors import UsageError
 
 if TYPE_CHECKING:
+    from clusteraudit.gate import Gated
     from clusteraudit.report.console import Block, Screen
     from clusteraudit.results import Result
     from clusteraudit.witness_file import Place
@@ -84,6 +85,12 @@ class Output:
         from clusteraudit.report.console import render
 
         self.write(render(blocks, self.screen))
+
+    def report(self, audits: Iterable["Gated"], *, batch: bool = False) -> None:
+        from clusteraudit.report.formats import render
+        from clusteraudit.report.report import Report
+
+        self.write(render(self.form, Report(tuple(audits), batch, self.screen, self.place)))
 
     def json(self, record: object) -> None:
         from clusteraudit.report.json import dumps

@@ -4,8 +4,10 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from clusteraudit.gate import Gate
+from clusteraudit.gate import Exit, Gated, exit_code
+from clusteraudit.report.failures import failures
 from clusteraudit.report.phrases import command, conclusion
+from clusteraudit.report.report import Report
 from clusteraudit.results import Audit, Result
 from clusteraudit.witness_file import Place, strict, witness_json
 
@@ -32,12 +34,12 @@ def result_json(result: Result, place: Place) -> dict[str, Any]:
     return {key: value for key, value in record.items() if value is not None}
 
 
-def audit_json(audit: Audit, place: Place, gate: Gate | None = None) -> dict[str, Any]:
+def audit_json(audit: Audit, place: Place) -> dict[str, Any]:
     results = []
     for result in audit.results:
         repeat = command(audit, result) if result.witness else None
         results.append(result_json(result, place) | ({"reproduce": repeat} if repeat else {}))
-    record = {
+    return {
         "format": FORMAT,
         "algorithm": audit.subject.name,
         "params": strict(dict(audit.subject.params)),
@@ -50,7 +52,29 @@ def audit_json(audit: Audit, place: Place, gate: Gate | None = None) -> dict[str
         "notes": audit.notes,
         "results": results,
     }
-    if gate and (gate.require or gate.known_violations):
-        breaches = [f"{breach.law} {breach.why}" for breach in gate.breaches(audit)]
-        record["gate"] = {"passed": not breaches and not audit.failure, "failures": breaches}
+
+
+def gated_json(gated: Gated, place: Place) -> dict[str, Any]:
+    record = audit_json(gated.audit, place) | ({"name": gated.name} if gated.name else {})
+    if gated.replays:
+        record["replays"] = [
+            {"file": file, "law": result.law, "verdict": result.verdict} for file, result in gated.replays
+        ]
+    if gated.has_gate:
+        record["gate"] = {
+            "passed": gated.code == Exit.PASSED,
+            "require": gated.gate.require,
+            "known_violations": dict(gated.gate.known_violations),
+            "strict": gated.gate.strict,
+            "failures": [failure.words for failure in failures(gated)],
+        }
     return record
+
+
+def render(report: Report) -> str:
+    # One audit at a time: as lists of floats, witnesses take many times the memory of their text.
+    audits = (dumps(gated_json(each, report.place)).rstrip() for each in report.audits)
+    if not report.batch:
+        return next(audits) + "\n"
+    passed = dumps(exit_code(report.audits) == Exit.PASSED).rstrip()
+    return f'{{"format": {FORMAT}, "passed": {passed}, "audits": [{", ".join(audits)}]}}\n'

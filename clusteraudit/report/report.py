@@ -1,0 +1,16 @@
+"""The one value that every format of `check` and `batch` is a function of."""
+
+from dataclasses import dataclass, field
+
+from clusteraudit.gate import Gated
+from clusteraudit.report.console import Screen
+from clusteraudit.witness_file import Place
+
+
+@dataclass(frozen=True)
+class Report:
+    audits: tuple[Gated, ...]
+    batch: bool = False
+    """False for `check`, which has exactly one audit."""
+    screen: Screen = field(default_factory=Screen)
+    place: Place = field(default_factory=Place)
