@@ -13,6 +13,7 @@ from clusteraudit.cli.cluster import cluster
 from clusteraudit.cli.explain import explain, list_
 from clusteraudit.cli.overfit import overfit
 from clusteraudit.cli.replay import replay
+from clusteraudit.cli.taxonomy import taxonomy
 from clusteraudit.errors import UsageError, unknown
 from clusteraudit.gate import Exit
 from clusteraudit.processes import ONE_THREAD
@@ -37,6 +38,7 @@ class _Commands(click.Group):
         check,
         replay,
         cluster,
+        taxonomy,
         overfit,
         list_,
         explain,

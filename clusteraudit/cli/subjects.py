@@ -1,0 +1,82 @@
+"""Several subjects from one command line, each with the settings that are meant for it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from clusteraudit.cli import options
+from clusteraudit.errors import UsageError
+
+if TYPE_CHECKING:
+    from clusteraudit.subjects.spec import SubjectSpec
+
+built_ins = click.option("--built-ins", is_flag=True, help="All built-in algorithms too, beside those named.")
+
+
+def _may_take(spec: "SubjectSpec", **setting: Any) -> bool:
+    """Only a built-in can be asked without running the user's code. scikit-learn's say what they take."""
+    from clusteraudit.algorithms import BY_NAME
+    from clusteraudit.subjects import open_subject
+
+    if spec.algo not in BY_NAME:
+        return "takes" not in setting or not spec.name.startswith("sklearn.")
+    try:
+        open_subject(replace(spec, **setting)).kind_taken(None)
+    except UsageError:
+        return False
+    return True
+
+
+def _takers(specs: Sequence["SubjectSpec"], **setting: Any) -> list[bool]:
+    """Those that may take a setting. If none may, all get it, so that each says why not."""
+    able = [_may_take(spec, **setting) for spec in specs]
+    return able if any(able) else [True] * len(specs)
+
+
+def subject_specs(
+    algos: Sequence[str], command: str | None, params: dict[str, Any], takes: str | None, **settings: Any
+) -> list["SubjectSpec"]:
+    """NAME=VALUE and --takes go to every subject that may take them, and ALGO:NAME=VALUE to that one."""
+    by_algo = {algo: options.subject_spec(algo, **settings) for algo in algos}
+    names = [spec.name for spec in by_algo.values()]
+    specs = list({spec.name: spec for spec in by_algo.values()}.values())
+    specs += [options.subject_spec(None, command, **settings)] if command else []
+    for key in sorted(params, key=lambda key: ":" in key):
+        owner, _, name = key.rpartition(":")
+        if owner and owner not in (*by_algo, *names):
+            raise UsageError(
+                f"--param {key} is for {owner!r}, and no --algo is spelled so. Correct one of them."
+            )
+        owner = by_algo[owner].name if owner in by_algo else owner
+        chosen = (
+            [spec.name == owner for spec in specs] if owner else _takers(specs, params={name: params[key]})
+        )
+        specs = [
+            replace(spec, params={**spec.params, name: params[key]}) if gets else spec
+            for spec, gets in zip(specs, chosen, strict=True)
+        ]
+    setting: dict[str, Any] = {"takes": takes}
+    chosen = _takers(specs, **setting)
+    return [replace(spec, **setting) if gets else spec for spec, gets in zip(specs, chosen, strict=True)]
+
+
+def lineup(
+    offered: Sequence[str], built_ins: bool, algos: Sequence[str], command: str | None, **settings: Any
+) -> tuple[list["SubjectSpec"], frozenset[str]]:
+    """The subjects of a table, and the names of those that the user did not ask for one by one."""
+    from clusteraudit.algorithms import ALGORITHMS
+
+    if built_ins or not (offered or algos or command):
+        offered = [*offered, *(algorithm.name for algorithm in ALGORITHMS)]
+    named = {options.subject_spec(algo).name for algo in algos}
+    return subject_specs([*offered, *algos], command, **settings), frozenset(offered) - named
+
+
+def k_or_default(k: int | None) -> int:
+    from clusteraudit.cli.output import note
+
+    if k is None:
+        note("No -k was given, so k = 3.")
+    return k or 3

@@ -1,0 +1,73 @@
+"""A taxonomy as LaTeX tables. They are plain ASCII, and need only amssymb and graphicx."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from clusteraudit.report import phrases
+from clusteraudit.report import taxonomy_words as words
+from clusteraudit.results import Scope, Verdict
+from clusteraudit.taxonomy.results import Row, Taxonomy
+
+_MARKS: dict[Verdict, str] = {
+    "held": r"$\checkmark$",
+    "violated": r"$\times$",
+    "tie-dependent": r"$\approx$",
+    "inconclusive": "?",
+    "not-applicable": "--",
+    "error": "!",
+}
+_SPECIAL = {
+    **{char: f"\\{char}" for char in "&%$#_{}"},
+    **{char: f"{{{char}}}" for char in "[]*"},  # after \\, these would be its arguments
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "·": r"$\cdot$",
+}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
+
+
+def _character(char: str) -> str:
+    if char.isascii() or char in _SPECIAL:
+        return _SPECIAL.get(char, char)
+    base, *marks = unicodedata.normalize("NFD", char)
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    return f"{{[}}U+{ord(char):04X}{{]}}"  # pdfLaTeX stops at a character that it has no glyph for
+
+
+def escaped(text: str) -> str:
+    return "".join(map(_character, phrases.plain(text))).replace("--", "-{}-")
+
+
+def _cell(row: Row, law: str, scope: Scope) -> str:
+    measured, claim = words.verdict(row, law, scope), words.published(row, law, scope)
+    return (_MARKS[measured] if measured else "") + (f" ({_MARKS[claim]})" if claim else "")
+
+
+def _table(table: Taxonomy, scope: Scope) -> Iterator[str]:
+    yield from (r"\begin{table}", r"\centering", r"\small", r"\setlength{\tabcolsep}{4pt}")
+    yield f"\\begin{{tabular}}{{l{'c' * len(table.laws)}}}"
+    yield " & ".join(["Algorithm", *(f"\\rotatebox{{90}}{{{escaped(law)}}}" for law in table.laws)]) + r" \\"
+    yield r"\hline"
+    for row in table.rows:
+        yield " & ".join([escaped(row.name), *(_cell(row, law, scope) for law in table.laws)]) + r" \\"
+    yield from (r"\hline", r"\end{tabular}")
+    legend = "; ".join(f"{_MARKS[each]}~{words.MEANINGS[each]}" for each in words.verdicts_shown(table))
+    caption = f"{escaped(words.title(table))}. {phrases.SCOPE_TITLES[scope]}: {legend}."
+    if table.preset and scope == "general":
+        caption += f" In brackets, as published. {words.score(table)}"
+    yield from (f"\\caption{{{caption}}}", r"\end{table}")
+
+
+def taxonomy_latex(table: Taxonomy) -> str:
+    lines = [r"% Needs \usepackage{amssymb,graphicx}"]
+    for scope in table.scopes:
+        lines += _table(table, scope)
+    remarks = [*(words.dispute(*each).replace("here is", "there is") for each in words.disputes(table))]
+    lines += [f"% {escaped(each)}" for each in (*remarks, *words.notes(table))]
+    return "".join(f"{line}\n" for line in lines)

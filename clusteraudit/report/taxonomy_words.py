@@ -1,0 +1,121 @@
+"""The wording that all formats of a taxonomy share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from clusteraudit.laws.words import count, listed
+from clusteraudit.report import phrases
+from clusteraudit.results import ABOUT_ALL_INPUTS, Result, Scope, Verdict
+from clusteraudit.taxonomy.results import Comparison, Row, Standing, Taxonomy
+
+MEANINGS: dict[Verdict, str] = {
+    "held": "held in every trial (evidence, not proof)",
+    "violated": "violated, with a witness",
+    "tie-dependent": "changed only through ties",
+    "inconclusive": "inconclusive",
+    "not-applicable": "not applicable",
+    "error": "the subject failed",
+}
+STANDINGS: dict[Standing, str] = {
+    "confirmed": "confirmed",
+    "refuted": "refuted",
+    "doubted": "in doubt",
+    "not-reproduced": "not reproduced",
+    "open": "left open",
+}
+
+
+def title(table: Taxonomy, name: str = "Taxonomy") -> str:
+    audit = next((row for row in table.rows if row.audit.data), table.rows[0]).audit
+    heading = replace(audit.subject, algo=table.preset.title if table.preset else name, params={})
+    return phrases.title(replace(audit, subject=heading, k=table.k))
+
+
+def verdict(row: Row, law: str, scope: Scope) -> Verdict | None:
+    """None for a cell that stays empty."""
+    result = row.audit.result(law, scope)
+    return None if result is None or result.reason == ABOUT_ALL_INPUTS else result.verdict
+
+
+def published(row: Row, law: str, scope: Scope = "general") -> Verdict | None:
+    """The verdict that would agree with the published claim, which is about all inputs."""
+    if scope != "general" or law not in row.claims:
+        return None
+    return "held" if row.claims[law] else "violated"
+
+
+def cell(row: Row, law: str, scope: Scope) -> str:
+    """The mark of the verdict, with that of the published claim after it in brackets."""
+    measured, claim = verdict(row, law, scope), published(row, law, scope)
+    return (phrases.MARKS[measured] if measured else "") + (f" ({phrases.MARKS[claim]})" if claim else "")
+
+
+def verdicts_shown(table: Taxonomy) -> list[Verdict]:
+    shown = {verdict(row, law, scope) for row in table.rows for law in table.laws for scope in table.scopes}
+    return [each for each in MEANINGS if each in shown]
+
+
+def legend(table: Taxonomy) -> list[str]:
+    entries = [f"{phrases.MARKS[each]} {MEANINGS[each]}" for each in verdicts_shown(table)]
+    return entries + ["( ) as published"] * bool(table.preset and "general" in table.scopes)
+
+
+def disputes(table: Taxonomy) -> list[tuple[Row, Comparison]]:
+    return [(row, each) for row in table.rows for each in row.comparisons if each.standing != "confirmed"]
+
+
+def score(table: Taxonomy) -> str:
+    """How the published claims fared."""
+    tally = Counter(each.standing for row in table.rows for each in row.comparisons)
+    parts = [f"{tally[standing]} {words}" for standing, words in STANDINGS.items() if tally[standing]]
+    return f"Of {count(tally.total(), 'published claim')}: {listed(parts) or 'none was tested'}."
+
+
+def dispute(row: Row, comparison: Comparison) -> str:
+    result = comparison.result
+    found = "it was not tested in general"
+    if result:
+        found = {
+            "refuted": "here is a counterexample",
+            "doubted": "the search did not reach every partition",
+            "not-reproduced": f"it {phrases.summary(result)}",
+        }.get(comparison.standing, f"the verdict is {result.verdict}: {result.reason}")
+    claim = f"{row.name} is published as {'having' if comparison.holds else 'lacking'} {comparison.law}"
+    return f"{STANDINGS[comparison.standing].capitalize()}: {claim}, but {found}."
+
+
+def shown_results(table: Taxonomy, every: bool) -> list[tuple[Row, Result]]:
+    """The counterexamples to write out after those of the disputes: all the others, or none."""
+    told = {id(comparison.result) for _, comparison in disputes(table)}
+    return [(row, result) for row, result in table.violations() if every and id(result) not in told]
+
+
+def _row_notes(row: Row) -> Iterator[str]:
+    if row.audit.failure:
+        yield phrases.sentence(f"Not audited. {row.audit.failure}")
+        return
+    yield from row.audit.notes
+    laws = defaultdict(list)
+    for result in row.audit.results:
+        if result.verdict not in ("held", "violated") and verdict(row, result.law, result.scope):
+            where = f" {phrases.SCOPE_TITLES[result.scope].lower()}" * (len(row.audit.scopes) > 1)
+            laws[f"{phrases.summary(result)}{where}; {result.reason}"].append(result.law)
+    for reason, names in laws.items():
+        yield f"{listed(names, most=30)}: {reason}."
+
+
+def row_notes(rows: Sequence[Row]) -> Iterator[str]:
+    """Each once, after the subjects that it is about."""
+    subjects: dict[str, dict[str, None]] = defaultdict(dict)
+    for row in rows:
+        for note in _row_notes(row):
+            subjects[note][row.name] = None
+    for note, names in subjects.items():
+        yield note if len(names) == len(rows) else f"[{', '.join(names)}] {note}"
+
+
+def notes(table: Taxonomy) -> list[str]:
+    preset = table.preset
+    about = [f"The claims are from {preset.source}.", *preset.notes] if preset else []
+    return [*about, *row_notes(table.rows)]

@@ -1,0 +1,1 @@
+"""Algorithms by laws: many audits as one table, beside what has been published."""
