@@ -37,6 +37,7 @@ OPTIONS = (
     click.option(
         "--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 could be either."
     ),
+    click.option("--encoding", metavar="NAME", help="For text that is not Unicode or Western, as in cp1251."),
     click.option("--metric", metavar="NAME", help="SciPy's metric for distances between points [euclidean]."),
     click.option(
         "--convert",

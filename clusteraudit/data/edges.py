@@ -98,7 +98,7 @@ def from_square_sparse(matrix: "coo_array[np.float64]", names: Names, kind: Kind
         raise UsageError(f"The value in {place} is missing or infinite. Correct it.")
     if kind != "distance":
         graph.eliminate_zeros()
-    both = graph.astype(bool).multiply(graph.T.astype(bool))
+    both = csr_array(graph.astype(bool).multiply(graph.T.astype(bool)))
     gaps = coo_array(abs(graph - graph.T).multiply(both))
     if gaps.nnz and gaps.data.max() > matrices.SLIGHT * np.abs(graph.data).max():
         row, column = (int(index[gaps.data.argmax()]) for index in gaps.coords)

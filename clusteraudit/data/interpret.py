@@ -66,7 +66,7 @@ def from_array(array: NDArray[Any], options: ReadOptions, names: Sequence[str] |
         return from_columns([(name, array[name].ravel()) for name in array.dtype.names], options)
     if array.dtype.kind in "OUS":
         rows = array.reshape(len(array), -1)
-        return from_table(read_table(enumerate(map(_texts, rows), 1), options), options)
+        return from_table(read_table(enumerate(map(texts_of, rows), 1), options), options)
     if array.dtype.kind not in "biuf":
         raise UsageError(f"The array holds {array.dtype} values. Convert them to real numbers.")
     values = array.astype(np.float64, copy=False)
@@ -105,10 +105,10 @@ def _from_condensed(values: Floats, options: ReadOptions) -> Dataset | None:
     )
 
 
-def _texts(cells: NDArray[Any]) -> list[str]:
-    return [
-        cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell) for cell in cells.tolist()
-    ]
+def texts_of(cells: NDArray[Any]) -> list[str]:
+    with library_errors("array of text"):
+        items = cells.tolist()
+    return [item.decode(errors="replace") if isinstance(item, bytes) else str(item) for item in items]
 
 
 def from_columns(items: list[tuple[Any, NDArray[Any]]], options: ReadOptions) -> Dataset:
@@ -123,7 +123,7 @@ def from_columns(items: list[tuple[Any, NDArray[Any]]], options: ReadOptions) ->
         if cells.dtype.kind in "iuf":
             values[:, column] = cells
             continue
-        spelled[column] = _texts(cells.astype(str) if cells.dtype.kind in "mM" else cells)
+        spelled[column] = texts_of(cells.astype(str) if cells.dtype.kind in "mM" else cells)
         values[:, column], found = NumberReader(options.decimal).read(spelled[column], 1)
         if found:
             words[column] = found

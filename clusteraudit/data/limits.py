@@ -16,7 +16,7 @@ MAX_WORKBOOK = 2**29
 MAX_WORDS = 20_000_000
 MAX_LINE = 32 * 2**20
 # Real data seldom packs below a tenth of its size; small files may pack as well as they like.
-MAX_EXPANSION = 100
+MAX_EXPANSION = 50
 FREE_EXPANSION = 512 * 2**20
 # Squares and sums of squares must stay finite.
 MAX_MAGNITUDE = 1e150

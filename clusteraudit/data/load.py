@@ -29,6 +29,12 @@ def load(source: object, options: ReadOptions = ReadOptions()) -> Dataset:  # no
         raise unknown("kind", str(options.kind), KINDS)
     if options.decimal not in (None, ".", ","):
         raise UsageError(f"The decimal mark cannot be {options.decimal!r}. Use '.' or ','.")
+    try:
+        "".encode(options.encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise UsageError(
+            f"Unknown encoding {options.encoding!r}. Use a name such as cp1250 or gbk."
+        ) from None
     path = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
     name = "standard input" if path == "-" else path
     try:
@@ -38,6 +44,8 @@ def load(source: object, options: ReadOptions = ReadOptions()) -> Dataset:  # no
             return replace(_prepared(dataset, options), source=name)
     except MemoryError:
         cause = "It is too large for the memory that is free. Use a sample of it."
+    except UnicodeError as error:
+        cause = f"{error}. Check --encoding."
     except OSError as error:
         cause = f"{error.strerror or error}. Check the file and the disk."
     except UsageError as error:
@@ -46,11 +54,13 @@ def load(source: object, options: ReadOptions = ReadOptions()) -> Dataset:  # no
 
 
 def _from_file(path: str, options: ReadOptions) -> Dataset:
-    with opened(path) as source:
+    with opened(path, options.encoding) as source:
         if EDGE_SUFFIXES.intersection(source.suffixes) and options.kind != "points":
             options = replace(options, edges=True)
         reader = next(each for each in FORMATS if each.matches(source))
         dataset = reader.read(source, options)
+    if source.detected_encoding in ("Windows-1252", "cp1252"):
+        dataset = dataset.noting("The text was read as Windows-1252 (see --encoding).")
     if options.array is not None and reader not in CONTAINERS:
         return dataset.noting("--array was not needed: the file holds one table.")
     return dataset

@@ -85,7 +85,7 @@ def from_matrix(values: Floats, names: Names, kind: Kind | None) -> Dataset:
         kind, reason = _kind(values)
         notes.append(reason)
     notes += _as_distances(values, names) if kind == "distance" else _as_similarities(values)
-    return Dataset(np.ascontiguousarray(values), kind, names, notes=tuple(notes))
+    return Dataset(values, kind, names, notes=tuple(notes))
 
 
 def _cell(names: Names, row: int, column: int) -> str:

@@ -27,5 +27,7 @@ class ReadOptions:
     """Whether a table's first column names its rows; None to tell from the cells."""
     decimal: str | None = None
     """The decimal mark, "." or ","; None to tell from the cells."""
+    encoding: str | None = None
+    """Of a text file; None for Unicode or Windows-1252, whichever the bytes show."""
     metric: str | None = None
     convert: str | None = None

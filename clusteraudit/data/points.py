@@ -99,7 +99,7 @@ def _identifiers(table: Table, options: ReadOptions) -> list[int]:
     ]
     if options.row_names is not None:
         return [0] * options.row_names + [column for column in found if column]
-    if table.bare or table.width < 2 or 0 in found or _has_fractions(table, 0):
+    if table.bare or table.width < 2 or 0 in found or table.is_text(0) or _has_fractions(table, 0):
         return found
     first, heading = table.values[:, 0], table.heading(0)
     counts = table.height > 4 and first[0] in (0, 1) and bool((np.diff(first) == 1).all())

@@ -22,11 +22,8 @@ Line = tuple[int, str]
 BLOCK = 2**22
 HEAD = 2**20
 PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
-# Left to choose among all that it knows, the detector takes short Western files for rare code pages.
-ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"),
-)
+# Offered more code pages, the detector takes a quarter of short Western files for one of the others.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 @dataclass
@@ -34,6 +31,8 @@ class Source:
     file: IO[bytes]
     size: int
     suffixes: list[str]
+    stated_encoding: str | None = None
+    detected_encoding: str | None = None
 
     def rewound(self) -> IO[bytes]:
         self.file.seek(0)
@@ -53,19 +52,22 @@ class Source:
         with library_errors("zip archive (.npz, .xlsx or .zip)"), zipfile.ZipFile(self.rewound()) as archive:
             sizes = {item.filename: item.file_size for item in archive.infolist() if not item.is_dir()}
         # zipfile stops at the size that an entry declares, so a false one gains nothing.
-        limits.check_unpacked(sum(sizes.values()), self.size)
+        limits.check_count(sum(sizes.values()), limits.MAX_BYTES, "bytes once unpacked")
         return {name: size for name, size in sizes.items() if not name.startswith("__MACOSX/")}
 
     @cached_property
     def encoding(self) -> str:
+        if self.stated_encoding:
+            return self.stated_encoding
         import chardet
 
         # The first accent may come long after the start.
         blocks = iter(partial(self.rewound().read, HEAD), b"")
-        sample = next((block for block in blocks if not block.isascii()), None) or self.head
+        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), None) or self.head
         encoding = chardet.detect(sample, max_bytes=HEAD, include_encodings=ENCODINGS)["encoding"]
         if encoding is None:
             raise UsageError("It is not text, nor a .npy, .npz, .mat or .xlsx file. Save it as one of those.")
+        self.detected_encoding = encoding
         return encoding
 
     @cached_property
@@ -112,7 +114,7 @@ def library_errors(what: str) -> Iterator[None]:
 
 
 @contextmanager
-def opened(path: str) -> Iterator[Source]:
+def opened(path: str, encoding: str | None) -> Iterator[Source]:
     with ExitStack() as stack:
         file = sys.stdin.buffer if path == "-" else stack.enter_context(_open(path))
         suffixes = [suffix.lower() for suffix in Path(path).suffixes]
@@ -129,6 +131,7 @@ def opened(path: str) -> Iterator[Source]:
                 source = _copied(packed, partial(limits.check_unpacked, packed=source.size), suffixes, stack)
         if not source.size:
             raise UsageError("It is empty. Check the step that wrote it.")
+        source.stated_encoding = encoding
         yield source
 
 
@@ -165,9 +168,10 @@ def _packed_content(source: Source, stack: ExitStack) -> IO[bytes] | None:
 
 def _copied(stream: IO[bytes], check: Callable[[int], None], suffixes: list[str], stack: ExitStack) -> Source:
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    size = 0
+    size = lines = 0
     while block := stream.read(BLOCK):
         size += len(block)
         check(size)
+        limits.check_lines(lines := lines + block.count(b"\n"))
         copy.write(block)
     return Source(copy, size, suffixes)

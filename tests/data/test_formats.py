@@ -139,7 +139,7 @@ def test_refusals_name_the_cause(read, name):
         read(content)
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, lambda content: archive("x.npy", content)])
+@pytest.mark.parametrize("pack", [gzip.compress, lambda content: archive("x.csv", content)])
 def test_a_bomb_is_refused(read, monkeypatch, pack):
     monkeypatch.setattr(limits, "FREE_EXPANSION", 2**20)
     with pytest.raises(UsageError, match="unpacks to more than"):

@@ -50,7 +50,6 @@ def test_what_is_no_data_is_left_out_and_said(read, content, note):
         ("Site 1\t1.5\t2\nSite 2\t3\t4.5\nSite 3\t5\t7\n", ("Site 1", "Site 2", "Site 3")),
         (",n,x,y\n0,a,1.5,2\n1,b,3,4.5\n2,c,5,7\n", ("a", "b", "c")),
         ("x,y,n\n1.5,2,Jose\u0301\n3,4.5,b\n5,7,c\n", ("José", "b", "c")),
-        ("город;x;y\nМосква;1,5;2\nКазань;3;4,5\nТула;5;7\n".encode("cp1251"), ("Москва", "Казань", "Тула")),
         ("n,x,y\nPeña,1.5,2\nb,3,4.5\nc,5,7\n".encode("cp1252"), ("Peña", "b", "c")),
         ("n,x,y\na,1.5,2\na,3,4.5\nb,5,7\n", None),
     ],
@@ -58,6 +57,13 @@ def test_what_is_no_data_is_left_out_and_said(read, content, note):
 def test_names(read, content, names):
     data = read(content)
     assert (data.names, data.values.tolist()) == (names, XY)
+
+
+def test_other_code_pages_give_the_right_numbers_and_can_be_named(read):
+    content = "город;x;y\nМосква;1,5;2\nКазань;3;4,5\nТула;5;7\n".encode("cp1251")  # noqa: RUF001
+    assert read(content).values.tolist() == XY
+    assert "--encoding" in read(content).notes[-1]
+    assert read(content, encoding="cp1251").names == ("Москва", "Казань", "Тула")
 
 
 def test_an_accent_far_into_the_file_is_decoded(read):

@@ -42,6 +42,7 @@ def read_array(file: IO[bytes], size: int) -> NDArray[Any]:
         )
     limits.check_shape(shape)
     promised, present = math.prod(shape) * dtype.itemsize, size - file.tell()
+    limits.check_count(promised, 8 * limits.MAX_VALUES, "bytes of values")
     if promised > present:
         raise UsageError(
             f"It is cut off: its header promises {promised:,} bytes of values, and {present:,} follow. "

@@ -9,7 +9,7 @@ from clusteraudit.data import limits
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.formats import npy
 from clusteraudit.data.formats.choosing import choose_array, choose_names
-from clusteraudit.data.interpret import from_array, from_sparse
+from clusteraudit.data.interpret import from_array, from_sparse, texts_of
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.source import Source, library_errors
 
@@ -39,12 +39,8 @@ def read(source: Source, options: ReadOptions) -> Dataset:
     chosen, notes = choose_array(numeric, [*headers], options.array)
     values = array(chosen)
     n = len(values) if values.ndim else 0
-    names, more = choose_names(texts, n, lambda name: [*map(_text, array(name).ravel().tolist())])
+    names, more = choose_names(texts, n, lambda name: texts_of(array(name).ravel()))
     return from_array(values, options, names).noting(*notes, *more)
-
-
-def _text(name: str | bytes) -> str:
-    return name if isinstance(name, str) else name.decode(errors="replace")
 
 
 def _sparse(source: Source) -> Any:

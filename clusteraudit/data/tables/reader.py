@@ -20,7 +20,7 @@ from clusteraudit.errors import UsageError
 
 HEAD_ROWS = 200
 HEAD_CELLS = 2**18
-BLOCK_CELLS = 2**15
+BLOCK_CELLS = 2**13
 SUMMARY = re.compile(r"((grand |column )?totals?|sum|mean|average|summe|gesamt):?", re.IGNORECASE)
 
 
@@ -49,7 +49,7 @@ def read_body(rows: Iterator[Row], header: list[str] | None, numbers: NumberRead
     named = [column for column, heading in enumerate(header or ()) if headings.IDENTIFIER.fullmatch(heading)]
     spelled: dict[int, list[str]] = {column: [] for column in (0, *named[:2], *([1] if edges else []))}
     words: dict[int, dict[int, str]] = defaultdict(dict)
-    blocks: list[Floats] = []
+    stored, blocks = bytearray(), []
     shapes, top = [], list[str]()
     height, width, word_count = 0, filled_length(header or []), 0
     while block := _take(rows, BLOCK_CELLS):
@@ -57,9 +57,9 @@ def read_body(rows: Iterator[Row], header: list[str] | None, numbers: NumberRead
         lengths = [len(cells) for _, cells in block]
         span = max(lengths)
         limits.check_shape((height + len(block), max(width, span)))
-        flat = list(chain.from_iterable(cells for _, cells in block))
-        if min(lengths) < span:
-            flat = list(chain.from_iterable(cells + [""] * (span - len(cells)) for _, cells in block))
+        flat: list[str] = []
+        for _, cells in block:
+            flat += cells if len(cells) == span else cells + [""] * (span - len(cells))
         values, found = numbers.read(flat, span)
         limits.check_count(word_count := word_count + len(found), limits.MAX_WORDS, "cells of text or more")
         for at, word in found.items():
@@ -68,16 +68,18 @@ def read_body(rows: Iterator[Row], header: list[str] | None, numbers: NumberRead
             cells += flat[column::span] if column < span else [""] * len(block)
         # Separators at the end of every row make no column.
         used = span
-        while used > width and not any(map(str.strip, flat[used - 1 :: span])):
+        while used > max(1, width) and not any(map(str.strip, flat[used - 1 :: span])):
             used -= 1
-        blocks.append(values.reshape(-1, span)[:, :used])
+        stored += values.reshape(-1, span)[:, :used].tobytes()
+        blocks.append((len(block), used))
         shapes.append(np.array([[line for line, _ in block], lengths], dtype=np.intp))
         height, width = height + len(block), max(width, used)
     if not height:
         raise UsageError("It has no rows of numbers, only a header or text. Check the step that wrote it.")
     lines, row_lengths = np.concatenate(shapes, axis=1)
     header = header and [*header, *[""] * width][:width]
-    return Table(_stacked(blocks, height, width), header, dict(words), spelled, top, lines, row_lengths)
+    values = _stacked(np.frombuffer(stored), blocks, width)
+    return Table(values, header, dict(words), spelled, top, lines, row_lengths)
 
 
 def _take(rows: Iterable[Row], cells: int, least: int = 1) -> list[Row]:
@@ -90,14 +92,15 @@ def _take(rows: Iterable[Row], cells: int, least: int = 1) -> list[Row]:
     return taken
 
 
-def _stacked(blocks: list[Floats], height: int, width: int) -> Floats:
-    """Each block is let go once it is copied, so the values are never held twice."""
-    values = np.empty((height, width))
-    while blocks:
-        block = blocks.pop()
-        rows = values[height - len(block) : height]
-        rows[:, : block.shape[1]], rows[:, block.shape[1] :] = block, np.nan
-        height -= len(block)
+def _stacked(stored: Floats, blocks: list[tuple[int, int]], width: int) -> Floats:
+    """Pad the blocks, of the given shapes, to one width. Mostly they have it, and nothing is copied."""
+    if all(used == width for _, used in blocks):
+        return stored.reshape(-1, width)
+    values = np.full((sum(count for count, _ in blocks), width), np.nan)
+    row = 0
+    for count, used in blocks:
+        values[row : row + count, :used] = stored[: count * used].reshape(count, used)
+        row, stored = row + count, stored[count * used :]
     return values
 
 
