@@ -4,3 +4,7 @@ from typing import Literal, get_args
 
 Kind = Literal["points", "distance", "similarity"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+
+Direction = Literal["higher", "lower"]
+"""Which scores of a quality measure are the better ones."""
+DIRECTIONS: tuple[Direction, ...] = get_args(Direction)

@@ -8,6 +8,7 @@ import numpy as np
 
 from clusteraudit.arrays import Ints
 from clusteraudit.inputs import Input
+from clusteraudit.kinds import Direction
 from clusteraudit.laws.trial import Trial
 from clusteraudit.partition import Partition, moved
 from clusteraudit.subjects.spec import SubjectSpec
@@ -43,6 +44,15 @@ def movers(trial: Trial, first: Partition, second: Partition | None) -> Ints:
 
 
 @dataclass(frozen=True)
+class Scores:
+    """What a quality measure made of a witness's two inputs. None where it failed."""
+
+    better: Direction
+    before: float | None = None
+    after: float | None = None
+
+
+@dataclass(frozen=True)
 class Witness:
     law: str
     subject: SubjectSpec
@@ -55,6 +65,8 @@ class Witness:
     names: tuple[str, ...]
     target: Partition | None = None
     """For richness, the partition that no input gave. The input is then the one that came closest."""
+    scores: Scores | None = None
+    """Set if the subject is a quality measure. The partitions are then what it was given."""
 
     @classmethod
     def of(

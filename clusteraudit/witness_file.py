@@ -16,11 +16,11 @@ from clusteraudit.errors import UsageError
 from clusteraudit.files import write_whole
 from clusteraudit.geometry import geometry
 from clusteraudit.inputs import Input
-from clusteraudit.kinds import KINDS, Kind
+from clusteraudit.kinds import DIRECTIONS, KINDS, Kind
 from clusteraudit.laws.trial import Same, Trial
 from clusteraudit.partition import Partition
 from clusteraudit.subjects.spec import DEFAULT_TIMEOUT, SubjectSpec
-from clusteraudit.witness import Witness, object_names
+from clusteraudit.witness import Scores, Witness, object_names
 
 FORMAT = 1
 _INLINE_OBJECTS, _INLINE_VALUES = 200, 100_000
@@ -111,6 +111,10 @@ def witness_json(witness: Witness, place: Place) -> dict[str, Any]:
     if trial.after:
         rows = range(trial.after.n) if trial.rows is None else trial.rows.tolist()
         record["after"] = {**_run_json(trial.after, trial.k_after, witness.second, place), "rows": list(rows)}
+    if scores := witness.scores:
+        record["better"] = scores.better
+        for side in {"before", "after"} & record.keys():
+            record[side]["score"] = strict(getattr(scores, side))
     if witness.target:
         record["target"] = witness.target.labels.tolist()
     if trial.before.n <= _INLINE_OBJECTS or trial.before.kind == "points":
@@ -154,9 +158,17 @@ def witness_from(record: dict[str, Any], home: Path) -> Witness:
     if len(names) != before.n:
         names = object_names(before.anonymous(), None)
     subject = subject_from(record["subject"], kind, home)
-    return Witness(
-        str(record["law"]), subject, trial, first, second, str(record.get("change", "")), names, target
-    )
+    change = str(record.get("change", ""))
+    return Witness(str(record["law"]), subject, trial, first, second, change, names, target, _scores(record))
+
+
+def _scores(record: dict[str, Any]) -> Scores | None:
+    if "better" not in record:
+        return None
+    if record["better"] not in DIRECTIONS:
+        raise ValueError(f"it says that {record['better']!r} is better")
+    sides = (record.get(side) or {} for side in ("before", "after"))
+    return Scores(record["better"], *(_loose(side.get("score")) for side in sides))
 
 
 def read_witness(path: Path) -> Witness:

@@ -11,6 +11,7 @@ from clusteraudit.engine.workers import one_thread
 from clusteraudit.errors import UsageError
 from clusteraudit.laws import find_law
 from clusteraudit.laws.law import Law, TrialLaw
+from clusteraudit.measures.replay import replay_measure
 from clusteraudit.partition import Partition
 from clusteraudit.results import Result, Verdict
 from clusteraudit.subjects import open_subject
@@ -31,6 +32,8 @@ _REASONS: dict[str, tuple[Verdict, str]] = {
 
 def replay(witness: Witness, law: Law | None = None) -> Result:
     """`violated` while the witness stands. `law` is needed only for a law of the user's own."""
+    if witness.scores:
+        return replay_measure(witness)
     law = law or find_law(witness.law)
     with open_subject(witness.subject.checked()) as subject, one_thread():
         kind = witness.trial.before.kind

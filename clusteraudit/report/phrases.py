@@ -126,6 +126,8 @@ def story(witness: Witness) -> list[str]:
     told = answers(witness)
     if witness.first is None:
         return [sentence(f"On this input, {witness.change}")]
+    if witness.scores:
+        return [f"Clusters: {told[0]}", sentence(witness.change)]
     if witness.target:
         wanted = (
             braces(witness.target, witness.names)

@@ -1,0 +1,78 @@
+"""The clustering of the user's data that a measure scores: from a file, or from an algorithm."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from clusteraudit.audit.labelling import label
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.options import ReadOptions
+from clusteraudit.errors import UsageError
+from clusteraudit.partition import Partition
+from clusteraudit.subjects import open_subject
+from clusteraudit.subjects.labels import Nonsense, as_labels
+from clusteraudit.subjects.spec import SubjectSpec
+
+_DEFAULT_K = 3
+
+
+@dataclass(frozen=True)
+class Labelling:
+    partition: Partition
+    origin: str
+    """Where the labels came from, in words."""
+
+
+def _words(path: Path, n: int) -> object:
+    """What `clusteraudit cluster` prints in either format, a .npy file, or a line per object."""
+    if path.suffix.lower() == ".npy":
+        return np.load(path)
+    text = path.read_text("utf-8-sig").strip()
+    if text.startswith(("{", "[")):
+        record = json.loads(text)
+        return record["labels"] if isinstance(record, dict) else record
+    lines = text.splitlines()
+    if len(lines) == 1:
+        lines = text.replace(",", " ").split()
+    words = [line.replace(",", "\t").rpartition("\t")[2].strip() for line in lines]
+    if len(words) == n + 1 and words[0] not in words[1:] and not words[0].lstrip("-")[:1].isdigit():
+        del words[0]  # a heading
+    if not all(words):
+        raise ValueError("a line has no label")
+    try:
+        return [float(word) for word in words]
+    except ValueError:
+        return words
+
+
+def _from_file(path: Path, n: int) -> Partition:
+    try:
+        return Partition(as_labels(_words(path, n), n))
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}. Check --labels.") from error
+    except (Nonsense, ValueError, KeyError, EOFError) as error:
+        cause = str(error).replace("it returned", "it holds")
+        raise UsageError(
+            f"Cannot use {path} as labels: {cause}. Give one label per object of DATA."
+        ) from error
+
+
+def labelling(
+    dataset: Dataset, source: Path | SubjectSpec | None, k: int | None, reading: ReadOptions
+) -> Labelling:
+    if isinstance(source, Path):
+        found = Labelling(_from_file(source, dataset.n), f"the file {source.name}")
+    else:
+        spec = source or SubjectSpec("k-means" if dataset.kind == "points" else "average-linkage")
+        with open_subject(spec) as subject:
+            subject.reseed(0)
+            k = subject.k_taken(k or subject.traits.own_k or min(_DEFAULT_K, dataset.n - 1))
+            found = Labelling(label(subject, dataset, k, reading)[0], spec.name + f" at k = {k}" * bool(k))
+    if found.partition.trivial:
+        raise UsageError(
+            f"The labels from {found.origin} put all objects together or each alone, and no measure "
+            "scores that. Give others, with --labels FILE or with --algo and -k."
+        )
+    return found

@@ -1,0 +1,74 @@
+"""Judges a saved witness against a quality measure again."""
+
+from dataclasses import replace
+
+from clusteraudit.chance import stream
+from clusteraudit.engine.habitat import survey
+from clusteraudit.engine.judge import Caller, Outcome
+from clusteraudit.engine.plan import Plan
+from clusteraudit.engine.workers import one_thread
+from clusteraudit.errors import UsageError
+from clusteraudit.laws.law import TrialLaw
+from clusteraudit.measures.judge import ScoreJudge
+from clusteraudit.measures.laws import find_axioms
+from clusteraudit.measures.richness import Contest
+from clusteraudit.measures.search import failure_result
+from clusteraudit.measures.spec import MeasureSpec
+from clusteraudit.measures.subject import Measure, labelled, open_measure
+from clusteraudit.partition import Partition
+from clusteraudit.results import Result, Verdict
+from clusteraudit.subjects.subject import SubjectFailure
+from clusteraudit.witness import Witness
+
+_REASONS: dict[Outcome, tuple[Verdict, str]] = {
+    "kept": ("held", "the measure now keeps the law on these inputs"),
+    "void": ("not-applicable", "the law's premise is not true of these inputs and labels"),
+    "tie": ("tie-dependent", "the score changes only through a tie"),
+    "rounding": ("tie-dependent", "the score changes only through a tie or rounding"),
+    "noise": ("inconclusive", "the measure's own randomness hides the answer"),
+}
+
+
+def replay_measure(witness: Witness) -> Result:
+    assert witness.scores
+    if witness.first is None or (witness.trial.after is not None and witness.second is None):
+        raise UsageError("A measure's witness needs its labels. Use the file as it was saved.")
+    spec = MeasureSpec(**{**vars(witness.subject), "better": witness.scores.better}).checked()
+    with open_measure(spec) as measure, one_thread():
+        measure.kind_taken(None)
+        measure.reseed(0)
+        try:
+            return _replay(witness, witness.first, measure)
+        except SubjectFailure as failure:
+            return failure_result(witness.law, "general", measure, failure)
+
+
+def _replay(witness: Witness, first: Partition, measure: Measure) -> Result:
+    (law,), trial = find_axioms([witness.law]), witness.trial
+    before = labelled(trial.before, first)
+    if trial.after is None or witness.second is None:
+        measure.call(before, None)
+        return Result(law.name, "general", "held", 1, 1, "the measure now scores this input")
+    if not isinstance(law, TrialLaw):
+        return _replay_richness(witness, first, measure)
+    judge = ScoreJudge(measure, law)
+    ruling = judge.rule(replace(trial, before=before, after=labelled(trial.after, witness.second)))
+    if ruling.outcome == "violated":
+        return Result(
+            law.name, "general", "violated", 1, judge.calls, witness=judge.witness(ruling, witness.names)
+        )
+    verdict, reason = _REASONS[ruling.outcome]
+    return Result(law.name, "general", verdict, 1, judge.calls, reason)
+
+
+def _replay_richness(witness: Witness, target: Partition, measure: Measure) -> Result:
+    x, rng = witness.trial.before, stream(0, "replay")
+    if x.n > 8 or target.trivial:
+        raise UsageError("This is no partition that richness is tried on. Use the file as it was saved.")
+    habitat = survey(Caller(measure), x.kind, 2, x.features, rng)
+    contest = Contest(measure, Plan(measure.spec, x.kind, None, 0, habitat), target, rng)
+    if contest.run(x, None) == target or contest.is_won():
+        return Result(
+            witness.law, "general", "held", 1, contest.calls, "an input now makes this partition the best"
+        )
+    return contest.lost()
