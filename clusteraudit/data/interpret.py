@@ -14,6 +14,7 @@ from clusteraudit.data import edges, limits, matrices
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.points import from_points
+from clusteraudit.data.source import library_errors
 from clusteraudit.data.square import find_matrix
 from clusteraudit.data.tables import headings
 from clusteraudit.data.tables.cells import NumberReader, tidy
