@@ -48,9 +48,8 @@ class Gate:
             for result in applied:
                 if result.verdict not in passing:
                     where = "on the data" if result.scope == "data" else "in general"
-                    found.append(
-                        Breach(law, f"is required, but its verdict {where} is {result.verdict}", result)
-                    )
+                    why = f"is required, but its verdict {where} is {result.verdict}"
+                    found.append(Breach(law, f"{why}: {result.reason}" if result.reason else why, result))
         for law in self.known_violations:
             if audit.verdict(law) != "violated":
                 found.append(

@@ -8,9 +8,11 @@ from typing import NoReturn
 
 import click
 
+from clusteraudit.cli.batch import batch
 from clusteraudit.cli.check import check
 from clusteraudit.cli.cluster import cluster
 from clusteraudit.cli.explain import explain, list_
+from clusteraudit.cli.measure import measure
 from clusteraudit.cli.overfit import overfit
 from clusteraudit.cli.replay import replay
 from clusteraudit.cli.taxonomy import taxonomy
@@ -36,9 +38,11 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         check,
+        batch,
         replay,
         cluster,
         taxonomy,
+        measure,
         overfit,
         list_,
         explain,

@@ -1,71 +1,82 @@
 """`clusteraudit check`."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from clusteraudit.cli import options
-from clusteraudit.cli.output import Output, note, progress, save_witnesses
+from clusteraudit.cli.delivery import Delivery, delivery_options
+from clusteraudit.cli.output import progress
 from clusteraudit.cli.reading import reading_options
 from clusteraudit.data.options import ReadOptions
-from clusteraudit.gate import Gate, Gated, exit_code
-from clusteraudit.report.formats import FORMATS
 
-if TYPE_CHECKING:
-    from clusteraudit.results import Scope
+
+def _reasons(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    return {law: reason for law, _, reason in (each.partition("=") for each in given)}
 
 
 @click.command()
 @options.data
 @options.algo()
 @options.command
+@click.option(
+    "--folder",
+    metavar="FOLDER",
+    type=click.Path(),
+    help="Where the subject is found and runs. [default: here]",
+)
 @options.k
 @options.param
 @options.takes
 @options.law
+@click.option("--law-file", metavar="FILE.py", type=click.Path(), help="Laws of your own.")
 @options.scope
 @options.require
-@click.option("--strict", is_flag=True, help="A required law that is tie-dependent fails too.")
+@click.option(
+    "--known-violation",
+    "known_violations",
+    metavar="LAW=REASON",
+    multiple=True,
+    callback=_reasons,
+    help="A law that must still be violated. Repeat it for more.",
+)
+@options.strict
+@click.option(
+    "--replay",
+    metavar="PATH",
+    multiple=True,
+    type=click.Path(),
+    help="A saved witness, or a folder of them, to try first. One that still stands fails the gate.",
+)
 @options.trials
 @options.seed
 @options.jobs
+@options.scheduler
 @options.timeout
 @options.max_objects
-@options.formats(*FORMATS)
-@options.witnesses
+@delivery_options
 @reading_options
 def check(
+    algo: str | None,
     data: str | None,
-    k: int | None,
-    laws: tuple[str, ...],
-    scope: "Scope | None",
-    require: tuple[str, ...],
-    strict: bool,
-    trials: int | None,
-    seed: int,
-    jobs: int | None,
     form: str | None,
     output: Path | None,
+    reports: tuple[str, ...],
     witnesses: Path | None,
     reading: ReadOptions,
-    **subject: Any,
+    **settings: Any,
 ) -> int:
     """Audit one algorithm, in general and on DATA."""
-    from clusteraudit.audit.request import Request
-    from clusteraudit.audit.run import run_audit
-    from clusteraudit.laws import find_laws
+    from clusteraudit import api
+    from clusteraudit.findings import Unauditable
 
-    out, required = Output.of(form, output), find_laws(require)
-    request = Request(
-        options.subject_spec(**subject), data, reading, k, find_laws(laws), required, scope, trials, seed
-    )
-    gate = Gate(tuple(law.name for law in required), strict=strict)
-    with progress("Searching") as advance:
-        audit = run_audit(request, jobs, advance)
-    out.report([Gated(audit, gate)])
-    if witnesses:
-        save_witnesses(audit.results, witnesses)
-    if audit.failure:
-        note(f"The subject could not be audited. {audit.failure}")
-    return exit_code([(audit, gate)])
+    settings["laws"] = settings["laws"] or None
+    delivery = Delivery.of(form, output, reports, witnesses)
+    try:
+        with progress("Searching") as advance:
+            findings = api.check(algo, data, progress=advance, **settings, **asdict(reading))
+    except Unauditable as error:
+        findings = error.findings
+    return delivery.deliver(findings.audits)

@@ -1,7 +1,6 @@
 """Options that several commands share, so that each means the same everywhere."""
 
 import functools
-import json
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -10,25 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from clusteraudit.kinds import KINDS
+from clusteraudit.values import param_value
 
 if TYPE_CHECKING:
     from clusteraudit.subjects.spec import SubjectSpec
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_WORDS = {"true": True, "false": False, "null": None, "none": None}
-
-
-def param_value(text: str) -> Any:
-    """A number, boolean, null or JSON value where the text is one, else the text."""
-    if text.casefold() in _WORDS:
-        return _WORDS[text.casefold()]
-    for read in (int, float, json.loads) if "_" not in text or text[:1] in '["{' else ():
-        try:
-            return read(text)
-        except ValueError:
-            continue
-    return text
 
 
 def _params(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
@@ -151,6 +137,18 @@ witnesses = click.option(
     metavar="FOLDER",
     type=click.Path(file_okay=False, path_type=Path),
     help="Save each witness as a file here.",
+)
+
+strict = click.option("--strict", is_flag=True, help="A required law that is tie-dependent fails too.")
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, as in tcp://HOST:8786."
+)
+report = click.option(
+    "--report",
+    "reports",
+    metavar="[FORMAT=]FILE",
+    multiple=True,
+    help="Also write a report here, by default as its ending says. Repeat it for more.",
 )
 
 

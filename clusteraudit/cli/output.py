@@ -1,7 +1,6 @@
 """Where results go: standard output or a file. Progress and notes go to standard error."""
 
 import os
-import re
 import shutil
 import sys
 import time
@@ -105,22 +104,9 @@ def note(message: str) -> None:
 
 
 def save_witnesses(results: Iterable["Result"], folder: Path) -> None:
-    """A file's name comes from its content, so a new witness never replaces another."""
-    import zlib
+    from clusteraudit import findings
 
-    from clusteraudit.witness_file import write_witness
-
-    saved = 0
-    for result in results:
-        if witness := result.witness:
-            sides = (x.values.tobytes() for x in (witness.trial.before, witness.trial.after) if x)
-            mark = zlib.crc32(
-                repr((witness.subject.name, witness.subject.params, witness.change)).encode()
-                + b"".join(sides)
-            )
-            name = re.sub(r"[^\w-]+", "-", f"{result.law}-{result.scope}-{mark:08x}")
-            write_witness(witness, folder / f"{name}.json")
-            saved += 1
+    saved = len(findings.save_witnesses(results, folder))
     note(f"Saved {saved} witness{'es' * (saved != 1)} in {folder}.")
 
 

@@ -1,4 +1,4 @@
-"""Runs one function over many items, on as many processes as asked for."""
+"""Runs one function over many items, on as many processes as asked for, or on a cluster."""
 
 import os
 import pickle
@@ -6,15 +6,29 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from contextvars import ContextVar
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 
 from clusteraudit.processes import ONE_THREAD, follow_parent, kill_tree
 
 if TYPE_CHECKING:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import Future, ProcessPoolExecutor
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+
+Submit = Callable[[object], "Future[bytes]"]
+"""Starts the work on an item. The future holds its pickled value."""
+
+
+class Cluster(Protocol):
+    def threads(self) -> int: ...
+
+    def submitter(self, function: Callable[[Any], Any], release: Callable[[], None] | None) -> Submit: ...
+
+
+CLUSTER: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
 _function: Callable[[Any], Any]
 
@@ -40,9 +54,17 @@ def _start_worker(function: Callable[[Any], Any] | bytes, parent: int, scratch: 
     _function = pickle.loads(function) if isinstance(function, bytes) else function
 
 
-def _work(item: object) -> object:
+def apply(function: Callable[[Any], Any], item: bytes) -> bytes:
+    """What every worker does, here or on a cluster. Trials of users' laws hold lambdas, hence cloudpickle."""
+    import cloudpickle
+
     with one_thread():
-        return _function(item)
+        value: bytes = cloudpickle.dumps(function(pickle.loads(item)))
+    return value
+
+
+def _work(item: bytes) -> bytes:
+    return apply(_function, item)
 
 
 class Workers(Generic[Item, Value]):
@@ -53,7 +75,8 @@ class Workers(Generic[Item, Value]):
     ) -> None:
         """`release` lets go of what the function holds and a copy of this process must not share."""
         self._function, self._jobs, self._release = function, jobs or cores(), release
-        self._pool: ProcessPoolExecutor | None = None
+        self._cluster = None if jobs else CLUSTER.get()
+        self._submit: Submit | None = None
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -66,7 +89,7 @@ class Workers(Generic[Item, Value]):
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 
-        import cloudpickle
+        from clusteraudit.subjects.handed import dumps
 
         if self._release:
             self._release()
@@ -74,7 +97,7 @@ class Workers(Generic[Item, Value]):
         scratch = self._stack.enter_context(
             tempfile.TemporaryDirectory(prefix="clusteraudit-", ignore_cleanup_errors=True)
         )
-        function = self._function if fork else cloudpickle.dumps(self._function)
+        function = self._function if fork else dumps(self._function)
         context = multiprocessing.get_context("fork" if fork else "spawn")
         pool = ProcessPoolExecutor(count, context, _start_worker, (function, os.getpid(), scratch))
         others = set(multiprocessing.active_children())
@@ -88,18 +111,38 @@ class Workers(Generic[Item, Value]):
 
         return pool
 
-    def map(self, items: Sequence[Item]) -> Iterator[tuple[int, Value]]:
-        """Each item's place and value, as they finish. Items start in the order given."""
-        if self._pool is None and min(self._jobs, len(items)) > 1:
-            self._pool = self._start(min(self._jobs, len(items)))
-        if self._pool is None:
-            for place, item in enumerate(items):
+    def _submitter(self, count: int) -> Submit | None:
+        """None if the work is best done in this process."""
+        if self._submit is None and self._cluster and count:
+            self._submit = self._cluster.submitter(self._function, self._release)
+        elif self._submit is None and min(self._jobs, count) > 1:
+            import cloudpickle
+
+            pool = self._start(min(self._jobs, count))
+            self._submit = lambda item: pool.submit(_work, cloudpickle.dumps(item))
+        return self._submit
+
+    def map(
+        self, items: Sequence[Any], pack: Callable[[Any], Item] = lambda item: item
+    ) -> Iterator[tuple[int, Value]]:
+        """Each item's place and value, as they finish. Items start in the order given.
+
+        `pack` makes an item ready just before it is sent. Few are under way at once, which bounds memory.
+        """
+        waiting = enumerate(map(pack, items))
+        if (submit := self._submitter(len(items))) is None:
+            for place, item in waiting:
                 with one_thread():
                     value = self._function(item)
                 yield place, value
             return
-        from concurrent.futures import as_completed
+        from concurrent.futures import FIRST_COMPLETED, wait
 
-        places: dict[Any, int] = {self._pool.submit(_work, item): place for place, item in enumerate(items)}
-        for future in as_completed(places):
-            yield places.pop(future), future.result()
+        places: dict[Future[bytes], int] = {}
+        while True:
+            room = 2 * (self._cluster.threads() if self._cluster else self._jobs) + 2 - len(places)
+            places |= {submit(item): place for place, item in islice(waiting, max(0, room))}
+            if not places:
+                return
+            for future in wait(places, return_when=FIRST_COMPLETED).done:
+                yield places.pop(future), pickle.loads(future.result())

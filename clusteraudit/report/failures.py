@@ -38,7 +38,8 @@ def failures(gated: Gated) -> list[Failure]:
     if gated.audit.failure:
         return [Failure(phrases.conclusion(gated.audit), _check(gated))]
     return [
-        Failure(f"{breach.law} {breach.why}.", _command(gated, breach), breach) for breach in gated.breaches
+        Failure(f"{breach.law} {breach.why.rstrip('.')}.", _command(gated, breach), breach)
+        for breach in gated.breaches
     ]
 
 

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 FORMATS = {
     "table": "clusteraudit.report.table",
     "json": "clusteraudit.report.json",
+    "markdown": "clusteraudit.report.markdown",
+    "junit": "clusteraudit.report.junit",
 }
 """By name and not imported, so that --help can list them at no cost."""
 

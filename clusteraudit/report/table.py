@@ -8,7 +8,7 @@ from clusteraudit.report.console import Block, Command, bare_table, indented, ma
 from clusteraudit.report.failures import failures, passes, tally
 from clusteraudit.report.report import Report
 from clusteraudit.report.terminal import audit_blocks, finding
-from clusteraudit.results import Audit
+from clusteraudit.results import Audit, Result
 
 
 def failure_blocks(gated: Gated) -> Iterator[Block]:
@@ -25,6 +25,12 @@ def counterexamples(gated: Gated, width: int) -> Iterator[Block]:
         yield from finding(gated.audit, result, width)
 
 
+def finding_text(audit: Audit, result: Result) -> str:
+    """One counterexample as plain lines, for formats that quote it."""
+    screen = console.Screen(width=100)
+    return console.render(finding(audit, result, screen.width), screen).strip("\n")
+
+
 def _alone(gated: Gated, width: int) -> Iterator[Block]:
     yield from audit_blocks(gated.audit, Gate(), width)
     if shown := passes(gated):
@@ -34,8 +40,9 @@ def _alone(gated: Gated, width: int) -> Iterator[Block]:
 
 
 def _by_verdict(audit: Audit) -> Iterator[Block]:
+    told = {each.law: f"{each.law} ({phrases.summary(each)})" for each in audit.results if each.impact}
     for verdict in phrases.MARKS:
-        if laws := [law for law in audit.laws if audit.verdict(law) == verdict]:
+        if laws := [told.get(law, law) for law in audit.laws if audit.verdict(law) == verdict]:
             row = bare_table("", "", gap=1)
             row.add_row(marked(verdict, f"{verdict}:"), text(", ".join(laws)))
             yield indented(row)

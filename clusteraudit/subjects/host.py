@@ -12,22 +12,41 @@ import numpy as np
 
 from clusteraudit.errors import UsageError
 from clusteraudit.inputs import Input
+from clusteraudit.measures import hosted
+from clusteraudit.measures.spec import MeasureSpec
 from clusteraudit.processes import follow_parent
 from clusteraudit.subjects import program, python
 from clusteraudit.subjects.labels import Nonsense, as_labels
+from clusteraudit.subjects.sources import Sources, unpacked
 from clusteraudit.subjects.spec import SubjectSpec
 
 
 class Host:
     """Each method is a request."""
 
-    def load(self, spec: SubjectSpec, scratch: Path) -> object:
+    def load(self, spec: SubjectSpec, scratch: Path, note_reads: bool) -> object:
+        self.spec = spec = unpacked(spec, scratch)
+        self.read: list[str] = []
         os.chdir(spec.folder)
-        sys.path.insert(0, spec.folder)
+        sys.path[:0] = [spec.folder, *spec.roots]
+        if note_reads:
+            sys.addaudithook(self._note_read)
+        if isinstance(spec, MeasureSpec):
+            self.subject, traits = hosted.adapt(spec)
+            return traits
         self.subject, traits = (
             program.adapt(spec, scratch) if spec.command else python.adapt(python.find(spec), spec)
         )
         return traits
+
+    def _note_read(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            path, _, flags = os.fsdecode(arguments[0]), *arguments[1:]
+            if not flags & (os.O_WRONLY | os.O_RDWR) and "__pycache__" not in path:
+                self.read.append(os.path.abspath(path))
+
+    def sources(self) -> Sources:
+        return Sources.of_loaded(self.spec, list(self.read))
 
     def reseed(self, seed: int) -> None:
         random.seed(seed)
@@ -37,6 +56,9 @@ class Host:
         given = x.array()
         labels = as_labels(self.subject(given, k), x.n)
         return labels.tobytes(), watch and not np.array_equal(given, x.array())
+
+    def score(self, x: Input, k: None, labels: Any) -> object:
+        return self.subject(x.array(), labels)
 
     def steps(self, x: Input, k: int | None) -> int:
         count = 0

@@ -20,6 +20,7 @@ import numpy as np
 from clusteraudit.errors import UsageError
 from clusteraudit.inputs import Input
 from clusteraudit.processes import ONE_THREAD, kill_tree
+from clusteraudit.subjects.sources import Sources
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import Answer, Subject, SubjectFailure
 
@@ -30,11 +31,16 @@ _WARM_UP = 3.0
 
 
 class Sandbox(Subject):
-    def __init__(self, spec: SubjectSpec) -> None:
-        self.spec = spec
+    def __init__(self, spec: SubjectSpec, *, note_reads: bool = False) -> None:
+        self.spec, self._note_reads = spec, note_reads
         self._process: subprocess.Popen[bytes] | None = None
         self._seed = 0
         self._start()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy starts a process of its own when it is first called."""
+        kept = {name: vars(self)[name] for name in ("spec", "traits", "_seed", "_note_reads")}
+        return {**kept, "_process": None}
 
     def _start(self) -> None:
         self._scratch = Path(tempfile.mkdtemp(prefix="clusteraudit-"))
@@ -53,9 +59,8 @@ class Sandbox(Subject):
         self._watchdog = threading.Thread(target=self._watch, args=(self._process.pid,), daemon=True)
         self._watchdog.start()
         try:
-            self.traits = self._ask(
-                "load", (self.spec, self._scratch), max(self.spec.timeout, _LEAST_TIME_TO_LOAD)
-            )
+            seconds = max(self.spec.timeout, _LEAST_TIME_TO_LOAD)
+            self.traits = self._ask("load", (self.spec, self._scratch, self._note_reads), seconds)
             self.reseed(self._seed)
         except BaseException:
             self.close()
@@ -128,9 +133,14 @@ class Sandbox(Subject):
         return int(self._run("steps", x, k, patience=20))  # tracing slows it down
 
     def reseed(self, seed: int) -> None:
-        self._seed = seed + 1  # a restarted subject must not repeat the draws that killed it
+        self._seed = seed
         if self._process is not None:
             self._ask("reseed", (seed,), _LEAST_TIME_TO_LOAD)
+            self._seed += 1  # a restarted subject must not repeat the draws that killed it
+
+    def sources(self) -> Sources:
+        sources: Sources = self._ask("sources", (), _LEAST_TIME_TO_LOAD)
+        return sources
 
     def close(self) -> None:
         process, self._process = self._process, None

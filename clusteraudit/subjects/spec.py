@@ -40,8 +40,12 @@ class SubjectSpec:
     max_objects: int | None = None
     folder: str = field(default_factory=os.getcwd)
     """What paths are relative to, and where the subject runs."""
-    pickled: bytes | None = None
+    pickled: bytes | None = field(default=None, repr=False)
     """A function or estimator that was handed over in Python."""
+    files: tuple[tuple[str, bytes, int], ...] = field(default=(), repr=False)
+    """For a machine that may lack them, the subject's own files: path, content and mode."""
+    roots: tuple[str, ...] = ()
+    """The folders from which those files are imported."""
 
     @property
     def name(self) -> str:

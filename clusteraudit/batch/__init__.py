@@ -1,0 +1,1 @@
+"""Gated audits, one or a file of them: settings, job, preflight, run, resume."""

@@ -1,0 +1,131 @@
+"""The user's own files that a subject is made of: to tell when it has changed, and to send it elsewhere."""
+
+import ast
+import os
+import shlex
+import shutil
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from clusteraudit.subjects.spec import SubjectSpec
+
+
+@cache
+def _installed() -> tuple[str, ...]:
+    folders = [
+        *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+        os.path.dirname(os.path.dirname(__file__)),
+        *("/dev", "/etc", "/proc", "/sys", "/usr/bin", "/usr/lib", "/usr/share", "/bin"),
+    ]
+    return tuple(os.path.join(folder, "") for folder in folders)
+
+
+def is_local(file: str) -> bool:
+    """Whether it is the user's own, rather than part of the system or of an installed package."""
+    return not os.path.abspath(file).startswith(_installed()) and os.path.isfile(file)
+
+
+def local_modules() -> list[ModuleType]:
+    # Through __dict__, because lazy modules import their contents when asked for any attribute.
+    modules = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
+    return [each for each in modules if is_local(each.__dict__.get("__file__") or "")]
+
+
+def root_of(module: ModuleType) -> Path:
+    """The folder from which it is imported under its name."""
+    file = Path(module.__file__ or "").absolute()
+    depth = module.__name__.count(".") + (file.stem == "__init__")
+    return file.parents[min(depth, len(file.parents) - 1)]
+
+
+def _imported_by(file: Path, roots: list[Path]) -> Iterator[Path]:
+    """Read from the text, because an import inside a function has not run yet."""
+    with suppress(SyntaxError, ValueError, OSError):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if not isinstance(node, ast.Import | ast.ImportFrom):
+                continue
+            module, level = getattr(node, "module", None) or "", getattr(node, "level", 0)
+            for place in file.parents[level - 1 : level] if level else roots:
+                for alias in node.names:
+                    path = place
+                    for part in filter(None, f"{module}.{alias.name}".split(".")):
+                        path /= part
+                        yield from (path / "__init__.py", path.with_suffix(".py"))
+
+
+def with_imports(files: Iterable[Path], roots: list[Path]) -> tuple[Path, ...]:
+    """Those of the files that are local, and all the local modules that they import."""
+    found: set[Path] = set()
+    waiting = list(files)
+    while waiting:
+        file = Path(os.path.abspath(waiting.pop()))
+        if file not in found and is_local(str(file)):
+            found.add(file)
+            waiting += _imported_by(file, roots) if file.suffix == ".py" else ()
+    return tuple(sorted(found))
+
+
+@dataclass(frozen=True)
+class Sources:
+    files: tuple[Path, ...] = ()
+    roots: tuple[Path, ...] = ()
+    """The folders from which modules are imported."""
+    program: Path | None = None
+    """What a command starts, whether it is local or not."""
+
+    @classmethod
+    def of_loaded(cls, spec: SubjectSpec, read: Iterable[str]) -> "Sources":
+        """In the subject's own process, given the files that were read while it was loaded."""
+        words = shlex.split(spec.command or "", posix=os.name == "posix")
+        named = [*words, *(word.partition("=")[2] for word in words), *spec.params.values()]
+        files = [Path(each) for each in (*named, *read) if isinstance(each, str) and is_local(each)]
+        modules = local_modules()
+        places = [*map(root_of, modules), *(Path(each).absolute() for each in sys.path)]
+        places += [file.absolute().parent for file in files if file.suffix == ".py" and words]
+        roots = list(dict.fromkeys(places))
+        found = with_imports([*files, *(Path(each.__file__ or "") for each in modules)], roots)
+        used = [root for root in roots if any(file.is_relative_to(root) for file in found)]
+        program = shutil.which(words[0]) if words else None
+        return cls(found, tuple(used), Path(program).absolute() if program else None)
+
+    def packed(self, spec: SubjectSpec) -> SubjectSpec:
+        """The spec with these files in it, so that it runs on a machine that lacks them."""
+        files = tuple((str(file), file.read_bytes(), file.stat().st_mode) for file in self.files)
+        return replace(spec, files=files, roots=tuple(map(str, self.roots)))
+
+
+def unpacked(spec: SubjectSpec, scratch: Path) -> SubjectSpec:
+    """The spec for this machine. Unless the same files are here already, they are laid out in `scratch`."""
+    same = (os.path.isfile(path) and Path(path).read_bytes() == content for path, content, _ in spec.files)
+    if os.path.isdir(spec.folder) and all(same):
+        return spec
+
+    def mirrored(path: str) -> Path:
+        return scratch.joinpath("files", *Path(path).parts[1:])
+
+    def moved(text: str) -> str:
+        return str(mirrored(text)) if any(text == path for path, _, _ in spec.files) else text
+
+    mirrored(spec.folder).mkdir(parents=True)
+    for path, content, mode in spec.files:
+        mirrored(path).parent.mkdir(parents=True, exist_ok=True)
+        mirrored(path).write_bytes(content)
+        mirrored(path).chmod(mode & 0o777)
+    place, colon, name = (spec.algo or "").rpartition(":")
+    return replace(
+        spec,
+        algo=spec.algo and f"{moved(place)}{colon}{name}",
+        command=spec.command and shlex.join(map(moved, shlex.split(spec.command))),
+        params={key: moved(each) if isinstance(each, str) else each for key, each in spec.params.items()},
+        folder=str(mirrored(spec.folder)),
+        roots=tuple(str(mirrored(root)) for root in spec.roots),
+    )
