@@ -1,5 +1,6 @@
 """Graphs, from lists of edges and from sparse matrices."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,9 @@ def from_edge_list(table: Table, options: ReadOptions) -> Dataset:
     table.refuse_words(columns[2:])
     weights = table.values[:, columns[2]] if columns[2:] else np.ones(table.height)
     ends, names = _nodes(table, columns[:2])
-    notes = [*table.notes]
+    notes = [*table.notes, *_near_twins(names)]
+    if not table.header and options.header is None and table.words and not columns[2:]:
+        notes += _doubt_first_edge(ends, names)
     if columns[2:]:
         if options.kind is None and table.heading(columns[2]).casefold() in ("distance", "dist", "length"):
             raise UsageError(
@@ -88,6 +91,28 @@ def _nodes(table: Table, columns: list[int]) -> tuple[Ints, tuple[str, ...]]:
             f"There is no node in {table.place(row, columns[end])}. Fill it in, or remove the row."
         )
     return found.reshape(-1, 2), tuple(places)
+
+
+def _near_twins(names: tuple[str, ...]) -> list[str]:
+    """Genes can differ in case alone, so such nodes stay apart."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (
+            other := seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        ) != name:
+            return [f"Nodes spelled almost alike, such as {other!r} and {name!r}, were kept apart."]
+    return []
+
+
+def _doubt_first_edge(ends: Ints, names: tuple[str, ...]) -> list[str]:
+    """Above named nodes, a header looks like an edge that touches no other."""
+    alone = np.flatnonzero((np.bincount(ends.ravel())[ends] == 1).all(axis=1))
+    if 0 not in alone:
+        return []
+    row = f"The first row, {names[ends[0, 0]]!r} and {names[ends[0, 1]]!r},"
+    if len(alone) == 1 and len(ends) > 3:
+        raise UsageError(f"{row} could be a header or an edge. Say which with --header or --no-header.")
+    return [f"{row} was read as an edge (see --header)."]
 
 
 def from_square_sparse(matrix: "coo_array[np.float64]", names: Names, kind: Kind | None) -> Dataset:

@@ -20,6 +20,7 @@ ABC, NUMBERED = ("a", "b", "c"), ("2", "9", "10")
         ("2 9 {}\n9 10 {}\n", NUMBERED, PATH),
         ("source,target,timestamp\n2,9,1600000000\n9,10,1600000007\n", NUMBERED, PATH),
         ("a b\nb c\n", ABC, PATH),
+        ("target,source\n-,-\nb,a\nc,b\n", ABC, PATH),
         ("Friends\nFrom;To\na;b\nb;c\n", ABC, PATH),
         ("gene_a\tgene_b\na\tb\nb\tc\n", ABC, PATH),
         ("New York,Route 66\nRoute 66,NA\n", ("New York", "Route 66", "NA"), PATH),
@@ -42,6 +43,7 @@ def test_edge_lists(read, content, names, values):
         ("a b 1\nb c x\nc d 2\n", "'x' in row 2, column 3"),
         ("a b 1\nb c 2\nc d", "cut off"),
         ("a,b\n,c\nc,d\n", "no node in row 2, column 1"),
+        ("person,friend\na,b\nb,c\nc,d\n", "could be a header or an edge"),
         ("1\n2\n3\n", "two columns of nodes"),
         ("0.1,0.25\n0.3,0.45\n", "fractions, not nodes"),
         ("from,to,distance\na,b,1\n", "--kind distance or --kind similarity"),
@@ -50,6 +52,14 @@ def test_edge_lists(read, content, names, values):
 def test_a_doubtful_edge_list_gets_a_message(read, content, message):
     with pytest.raises(UsageError, match=message):
         read(content, edges=True)
+
+
+def test_a_header_of_unusual_words_can_be_declared(read):
+    assert read("person,friend\na,b\nb,c\n", edges=True, header=True).names == ABC
+
+
+def test_nodes_spelled_almost_alike_are_pointed_out(read):
+    assert "'Ann' and 'ann'" in read("Ann b\nb ann\n", edges=True).notes[0]
 
 
 def test_a_list_of_all_pairs_can_hold_distances(read):

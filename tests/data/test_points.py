@@ -76,6 +76,7 @@ def test_an_accent_far_into_the_file_is_decoded(read):
     [
         ("x,y\n1,2\n3,abc\n5,6\n", "'abc' in row 3, column 'y' is not a number"),
         ("x,y\n1,abc\n3,4\n5,6\n", "'abc' in row 2, column 'y'"),
+        ("n,x\na,oops\nb,2\nc,3\n", "'oops' in row 2, column 'x'"),
         ("x\n1\n2\nabc\n", "'abc' in row 4"),
         ("x,y\n1,2\n3,4\n5,6\nabc,def\n", "'abc' in row 5"),
         ("x,y\n1,2\n3,inf\n", "row 3, column 'y' is infinite"),
@@ -106,6 +107,7 @@ def test_a_doubtful_table_gets_a_message(read, content, message):
         ("x;y\n1,234;5\n2,345;6\n", {}, [[1.234, 5], [2.345, 6]]),
         ("x,y\n1.234,500\n2.345,600\n", {}, [[1.234, 500], [2.345, 600]]),
         ("x,y\n(1.5),−2\n3-,4\n", {}, [[-1.5, -2], [-3, 4]]),
+        ("400,402,404,406\n.5,.5,.5,.5\n.5,.5,.5,.5\n", {}, [[0.5] * 4] * 2),
         ("size\n1,5\n3\n", {"decimal": ","}, [[1.5], [3]]),
         ("0,1\n" + BODY, {"header": False}, [[0, 1], *XY]),
         ("8,9\n" + BODY, {"header": True}, XY),

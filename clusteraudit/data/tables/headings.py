@@ -23,7 +23,7 @@ def names_objects(heading: str) -> bool:
 
 def names_edge_ends(first: str, second: str) -> bool:
     """source,target and from,to; or one word twice, as in node1,node2 and gene_a,gene_b."""
-    if EDGE_START.fullmatch(first) and EDGE_END.fullmatch(second):
+    if any(EDGE_START.fullmatch(a) and EDGE_END.fullmatch(b) for a, b in ((first, second), (second, first))):
         return True
     pair = f"{first},{second}".casefold()
     stem = r"node|vertex|id|gene|protein|name|var|item|user|sample|actor|character"

@@ -99,7 +99,9 @@ def _header_and_start(
         under = [cells[column] for column in numeric if column < len(cells)]
         numbers, words = [*filter(is_number, under)], sum(map(is_word, under))
         if options.edges and any(headings.names_edge_ends(*map(tidy, pair)) for pair in pairwise(cells[:4])):
-            return (None, index) if options.header is False else (index, index + 1)
+            if options.header is False:
+                return None, index
+            return index, index + 1 + any(_is_subheading(row, []) for row in rows[index + 1 : index + 2])
         if words > len(numbers) or (words and all(map(_is_year, numbers))):
             wordy.append(index)
         elif 2 * len(numbers) > len(numeric) or (not numeric and filled_length(cells) > 1):
@@ -110,9 +112,11 @@ def _header_and_start(
     if spaced and width < VIEW // 2:
         wide = [index for index in wide if len(rows[index]) <= width + 1]
     if wide and options.header is not False:
-        at = max(wide, key=lambda index: (*_merit(rows[index], width), index))
+        # Of two that fit alike the second is data with a stray word, unless a title splits like a header.
+        candidates = wide[::-1] if spaced or width == 1 else wide
+        at = max(candidates, key=lambda index: _merit(rows[index], width))
         start = at + 1
-        while start < len(rows) and _is_subheading(rows[start], start in wordy):
+        while start < len(rows) and _is_subheading(rows[start], numeric if start in wordy else []):
             start += 1
         return at, start
     start = 0
@@ -129,16 +133,19 @@ def _distinct(cells: list[str]) -> int:
     return len({cell for cell in cells[:VIEW] if cell.strip() not in DASHES})
 
 
-def _merit(cells: list[str], width: int) -> tuple[bool, bool, int]:
+def _merit(cells: list[str], width: int) -> tuple[bool, bool, int, bool]:
     """Tells the header from a title above it and from a row of units below."""
     filled = [cell.strip() for cell in cells[:VIEW] if cell.strip()]
     units = 2 * sum(bool(headings.UNIT.fullmatch(cell)) for cell in filled) > len(filled)
-    return abs(filled_length(cells) - width) <= 1, not units, _distinct(cells)
+    fits = abs(filled_length(cells) - width) <= 1
+    return fits, not units, _distinct(cells), headings.names_objects(cells[0].strip())
 
 
-def _is_subheading(cells: list[str], wordy: bool) -> bool:
+def _is_subheading(cells: list[str], numeric: list[int]) -> bool:
     """A row of units, or a rule."""
-    return (wordy and not any(map(is_number, cells))) or not any(cell.strip(" -–—=:") for cell in cells)
+    words = [cells[column].strip() for column in numeric if column < len(cells) and is_word(cells[column])]
+    units = len(words) > 1 or any(map(headings.UNIT.fullmatch, words))
+    return (units and not any(map(is_number, cells))) or not any(cell.strip(" -–—=:") for cell in cells)
 
 
 def _is_title(rows: list[list[str]], index: int, numeric: list[int], width: int) -> bool:
@@ -173,6 +180,11 @@ def _is_numeric_header(rows: list[list[str]], numeric: list[int], options: ReadO
     if is_word(top[0]) and headings.names_objects(top[0]):
         return True
     others = [cells[column] for cells in below for column in columns if column < len(cells)]
+    if len(columns) > 3 and all(is_whole(top[column]) for column in columns):
+        # Wavelengths or hours: an even scale above measurements.
+        steps = {float(top[right]) - float(top[left]) for left, right in pairwise(columns)}
+        if len(steps) == 1 and 4 * sum(map(is_whole, others)) < len(others):
+            return True
     return all(_is_year(top[column]) for column in columns) and 4 * sum(map(_is_year, others)) < len(others)
 
 
