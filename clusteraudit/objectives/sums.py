@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from clusteraudit.arrays import Floats, Ints
+from clusteraudit.data.graph import without_loops
 
 if TYPE_CHECKING:
     Matrix: TypeAlias = Floats | csr_array[np.float64]
@@ -40,11 +41,7 @@ def off_diagonal(square: Floats) -> Floats:
 
 def loopless(matrix: Matrix) -> Matrix:
     """A copy with a zero diagonal. A sparse one stores no zeros, which SciPy would take for edges."""
-    if isinstance(matrix, np.ndarray):
-        return off_diagonal(matrix)
-    pairs = matrix.tocoo()
-    keep = (pairs.row != pairs.col) & (pairs.data != 0)
-    return csr_array((pairs.data[keep], (pairs.row[keep], pairs.col[keep])), pairs.shape, np.float64)
+    return off_diagonal(matrix) if isinstance(matrix, np.ndarray) else without_loops(matrix)
 
 
 def centred(points: Floats) -> Floats:

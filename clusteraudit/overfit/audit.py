@@ -5,6 +5,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import count
 
+from scipy.sparse import issparse
+
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.errors import UsageError
@@ -116,6 +118,11 @@ def overfit(
     notes, top = scorer.data.notes, max(map(max, sizes))
     if not plan.sizes and data.n // 2 > top >= LARGEST_DEFAULT:
         notes += (f"Samples hold at most {top:,} of the {data.n:,} objects. --sizes sets others.",)
+    if issparse(data.values):
+        notes += (
+            f"A sample of {top:,} keeps about {top / data.n:.0%} of each node's edges. "
+            "A graph thinned so may fall apart, and then any cut between its parts costs nothing.",
+        )
     outcomes = [
         replace(each, notes=tuple(note for note in each.notes if note not in notes)) for each in outcomes
     ]

@@ -3,6 +3,7 @@ import pytest
 
 from clusteraudit.algorithms.nnc import NNC, nnc
 from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.graph import neighbour_graph
 from clusteraudit.data.load import load
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.errors import UsageError
@@ -72,6 +73,12 @@ def test_large_data_is_sampled_and_the_report_says_so(monkeypatch):
     result = overfit(BLOBS, [SubjectSpec("ward")], Plan("wss", 2, splits=2))
     assert result.outcomes[0].levels[-1].size == 25
     assert "at most 25 of the 120" in result.notes[-1]
+
+
+def test_the_report_says_that_sampling_thins_a_graph():
+    graph = Dataset(neighbour_graph(BLOBS.values, "points"), "similarity")
+    result = overfit(graph, [SubjectSpec("spectral")], Plan("ncut", 2, splits=2, sizes=(30,)))
+    assert "about 25% of each node's edges" in result.notes[-1]
 
 
 def test_a_failure_on_small_samples_only_ends_the_sweep(tmp_path):
