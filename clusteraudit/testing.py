@@ -70,7 +70,8 @@ def law_tests(
         findings = Findings((run_job(job, jobs),))
         if not findings.passed:
             saved = _how_to_replay(findings, Path(witnesses)) if witnesses else ""
-            pytest.fail(f"{findings.explanation()}\n{saved}".rstrip(), pytrace=False)
+            told = findings.explanation().removeprefix("Failed: ")  # pytest says that itself
+            pytest.fail(f"{told}\n{saved}".rstrip(), pytrace=False)
         if law in job.gate.known_violations:
             pytest.xfail(job.gate.known_violations[law])
 

@@ -20,6 +20,7 @@ from clusteraudit.own_laws import laws_in
 from clusteraudit.results import Audit, Result
 from clusteraudit.subjects.handed import handed
 from clusteraudit.subjects.spec import SubjectSpec
+from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import Witness
 from clusteraudit.witness_file import read_witness
 
@@ -115,6 +116,8 @@ def _replayed(job: Job) -> Iterator[tuple[str, Result]]:
                 raise UsageError(f"The witness holds {kind} input, and {spec.name} takes {spec.takes}.")
             law = laws.get(witness.law) or find_laws([witness.law])[0]
             yield file, replay(replace(witness, subject=replace(spec, takes=kind)), law)
+        except SubjectFailure as failure:  # while it was being loaded
+            yield file, Result(witness.law, "general", "error", reason=failure.cause)
         except UsageError as error:
             raise UsageError(f"Cannot replay {file}: {error}") from error
 

@@ -28,8 +28,8 @@ def _command(gated: Gated, breach: Breach) -> str | None:
     scope = ("--scope", audit.scopes[0]) if audit.data and len(audit.scopes) == 1 else ()
     if breach.file:
         return _check(gated, "--law", law, "--replay", breach.file)
-    if law in gated.gate.known_violations:
-        return _check(gated, "--law", law, *scope)
+    if reason := gated.gate.known_violations.get(law):
+        return _check(gated, "--law", law, *scope, "--known-violation", f"{law}={reason}")
     repeat = phrases.command(audit, breach.result) if breach.result else _check(gated, "--law", law, *scope)
     return repeat and f"{repeat} --require {shlex.quote(law)}{' --strict' * gated.gate.strict}"
 

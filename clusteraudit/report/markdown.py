@@ -15,7 +15,7 @@ _MOST_BYTES = 1_000_000
 """GitHub refuses a step summary of more than 1 MiB."""
 _ROWS = 200
 """Of a batch's overview in one table, so that a cut at the limit keeps those before it."""
-_ACTIVE = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=//|\w+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
+_ACTIVE = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=//|\w+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)")
 
 
 def escaped(text: str) -> str:

@@ -1,0 +1,99 @@
+import importlib
+import os
+import shutil
+import signal
+import socket
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import clusteraudit
+from clusteraudit.batch import run
+from clusteraudit.inputs import Input
+from clusteraudit.subjects import open_subject, sources_of
+from clusteraudit.subjects.spec import SubjectSpec
+
+distributed = pytest.importorskip("distributed")
+
+CONFIG = """
+defaults: {k: 3, trials: 10, data: points.csv, laws: [order-consistency, determinism], takes: distance}
+audits: [{algo: 'code/ours.py:cluster'}, {algo: [ward, single-linkage], seed: [0, 1, 2]}]
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("dask")
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        patch.chdir(scratch)
+        or distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=2,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            local_directory=str(scratch),
+        ) as started,
+    ):
+        patch.undo()
+        yield started
+
+
+def test_workers_need_none_of_the_users_files_and_one_may_die(project, cluster, monkeypatch):
+    project.points()
+    project.subject("code/ours.py", first="from helper import same; d = same(d)")
+    project.write("code/helper.py", "def same(d): return d")
+    expected = project.batch(CONFIG, "--format=json").out
+    packed, pack, pid = [], run.travelling, next(iter(cluster.workers.values())).pid
+
+    def travelling(job, sources):
+        packed.append(pack(job, sources))
+        if len(packed) == 1:
+            shutil.rmtree("code")
+            os.remove("points.csv")
+        return packed[-1]
+
+    def progress(done, total):
+        if done == 1:
+            os.kill(pid, signal.SIGKILL)
+
+    monkeypatch.setattr(run, "travelling", travelling)
+    found = clusteraudit.run_batch("audits.yaml", scheduler=cluster.scheduler_address, progress=progress)
+    assert len(packed) == 7
+    assert found.report("json") == expected
+
+
+def test_one_audit_of_a_random_closure_is_the_same_everywhere(cluster):
+    def noisy(d, k):
+        return np.argsort(d[0] * (1 + np.random.rand(len(d)))) % k  # noqa: NPY002
+
+    halved = clusteraudit.invariance("halving", lambda d, rng: d / 2, words="halve every value")
+    settings = {"k": 2, "takes": "distance", "laws": ["determinism", halved], "trials": 5}
+    places = ({"jobs": 1}, {"jobs": 2}, {"scheduler": cluster.scheduler_address})
+    reports = {clusteraudit.check(noisy, **settings, **place).report("json") for place in places}
+    assert len(reports) == 1
+    assert '"violated"' in reports.pop()
+
+
+def test_a_program_travels_with_its_script(project):
+    project.write("job/labels.py", "LABELS = '0 1 1'")
+    script = project.write("job/main.py", "from labels import LABELS; print(LABELS)")
+    spec = SubjectSpec(command=f"{sys.executable} {script} {{input}}", folder=str(Path("job").absolute()))
+    with open_subject(spec, note_reads=True) as subject:
+        spec = sources_of(subject).packed(spec)
+    shutil.rmtree("job")
+    with open_subject(spec) as subject:
+        assert subject.call(Input.of(np.eye(3), "points"), None).labels.tolist() == [0, 1, 1]
+
+
+def test_a_scheduler_that_does_not_answer_is_exit_2(project, monkeypatch):
+    monkeypatch.setattr(importlib.import_module("clusteraudit.engine.dask"), "_SECONDS_TO_CONNECT", 0.3)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        ran = project.run("check", "--algo", "ward", "-k", 3, "--scheduler", address)
+    assert ran.code == 2
+    assert f"Cannot reach a Dask scheduler at {address}" in ran.err

@@ -1,0 +1,48 @@
+from xml.etree import ElementTree
+
+from clusteraudit.gate import Gate, Gated
+from clusteraudit.report.junit import render
+from clusteraudit.report.report import Report
+from clusteraudit.results import Audit, Result
+from clusteraudit.subjects.spec import SubjectSpec
+
+
+def audit(*results, failure=None):
+    return Audit(SubjectSpec("ward"), "distance", 3, 0, None, results, failure=failure, arguments=("-k", "3"))
+
+
+def parsed(*audits):
+    return ElementTree.fromstring(render(Report(audits, batch=True)).encode())
+
+
+def test_only_what_fails_the_gate_is_a_failure_and_only_what_held_is_a_pass():
+    verdicts = {"a": "held", "b": "violated", "c": "violated", "d": "violated", "e": "inconclusive"}
+    results = [
+        Result(law, "general", verdict) for law, verdict in (verdicts | {"f": "not-applicable"}).items()
+    ]
+    gate = Gate(("b", "e", "f"), {"c": "by design", "a": "once"})
+    root = parsed(Gated(audit(*results), gate, "one"), Gated(audit(failure="It hangs"), name="two"))
+    outcomes = {
+        case.get("name"): [each.tag for each in case if each.tag != "system-out"]
+        for case in root.iter("testcase")
+    }
+    assert outcomes == {
+        "a [general]": [],
+        "a [gate]": ["failure"],
+        "b [general]": ["failure"],
+        "c [general]": ["skipped"],
+        "d [general]": ["skipped"],
+        "e [general]": ["failure"],
+        "f [general]": ["skipped"],
+        "f [gate]": ["failure"],
+        "audit": ["error"],
+    }
+    assert [root.get(key) for key in ("tests", "failures", "errors", "skipped")] == ["9", "4", "1", "3"]
+    assert root.find(".//failure").text.endswith("clusteraudit check -k 3 --law b --require b")
+
+
+def test_users_text_stays_text():
+    odd = '<a b="&">]]>\x00\x1b\ud800\uffff'
+    root = parsed(Gated(audit(Result("a", "general", "error", reason=odd)), Gate(("a",)), odd))
+    assert root[0].get("name") == r'<a b="&">]]>\x00\x1b\ud800\uffff'
+    assert root[0].get("name") in root.find(".//failure").text
