@@ -97,7 +97,7 @@ def _run_json(x: Input, k: int | None, answer: Partition | None, place: Place) -
 def witness_json(witness: Witness, place: Place) -> dict[str, Any]:
     """This also writes the array files that the JSON names."""
     trial = witness.trial
-    record = {
+    record: dict[str, Any] = {
         "format": FORMAT,
         "law": witness.law,
         "kind": trial.before.kind,

@@ -14,6 +14,7 @@ from clusteraudit.cli.cluster import cluster
 from clusteraudit.cli.explain import explain, list_
 from clusteraudit.cli.measure import measure
 from clusteraudit.cli.overfit import overfit
+from clusteraudit.cli.recommend import recommend
 from clusteraudit.cli.replay import replay
 from clusteraudit.cli.taxonomy import taxonomy
 from clusteraudit.errors import UsageError, unknown
@@ -42,6 +43,7 @@ class _Commands(click.Group):
         replay,
         cluster,
         taxonomy,
+        recommend,
         measure,
         overfit,
         list_,

@@ -11,7 +11,7 @@ from clusteraudit.cli.output import Output
 @click.command("list")
 @options.formats()
 def list_(form: str | None, output: Path | None) -> None:
-    """List the laws and the algorithms."""
+    """List the laws, the algorithms and the quality measures."""
     from clusteraudit.report.catalogue import catalogue_blocks, catalogue_json
 
     out = Output.of(form, output)
@@ -25,12 +25,18 @@ def list_(form: str | None, output: Path | None) -> None:
 @click.argument("law", shell_complete=options.complete_law)
 @options.formats()
 def explain(law: str, form: str | None, output: Path | None) -> None:
-    """Say what a LAW means and when it matters, with an example."""
+    """Say what a LAW means and when it matters, with an example.
+
+    For the laws that make single linkage unique, it also runs the algorithms that show each to be needed.
+    """
     from clusteraudit.laws import find_law
     from clusteraudit.report.catalogue import law_blocks, law_json
+    from clusteraudit.report.necessity import necessity_blocks, necessity_json
+    from clusteraudit.taxonomy.necessity import necessity
 
     out, found = Output.of(form, output), find_law(law)
+    needed = necessity(found.name)
     if out.form == "json":
-        out.json(law_json(found))
+        out.json(law_json(found) | ({"uniqueness": necessity_json(needed, out.place)} if needed else {}))
     else:
-        out.show(law_blocks(found))
+        out.show([*law_blocks(found), *(necessity_blocks(needed, out.screen.width) if needed else ())])

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from clusteraudit.cli import options
+from clusteraudit.cli.output import note, save_witnesses
 from clusteraudit.errors import UsageError
 
 if TYPE_CHECKING:
     from clusteraudit.subjects.spec import SubjectSpec
+    from clusteraudit.taxonomy.results import Taxonomy
 
 built_ins = click.option("--built-ins", is_flag=True, help="All built-in algorithms too, beside those named.")
 
@@ -75,8 +78,16 @@ def lineup(
 
 
 def k_or_default(k: int | None) -> int:
-    from clusteraudit.cli.output import note
-
     if k is None:
         note("No -k was given, so k = 3.")
     return k or 3
+
+
+def wind_up(table: "Taxonomy", witnesses: Path | None) -> int:
+    """Saves the witnesses if asked to, names the subjects that failed, and gives the exit code."""
+    if witnesses:
+        save_witnesses((result for row in table.rows for result in row.audit.results), witnesses)
+    for row in table.rows:
+        if row.code:
+            note(f"{row.name} could not be audited. {row.audit.failure}")
+    return table.code

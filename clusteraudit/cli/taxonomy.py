@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from clusteraudit.cli import options, subjects
-from clusteraudit.cli.output import Output, note, progress, save_witnesses
+from clusteraudit.cli.output import Output, note, progress
 from clusteraudit.cli.reading import reading_options
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.taxonomy.presets import PRESETS
@@ -20,10 +20,13 @@ def _write(table: "Taxonomy", out: Output, counterexamples: bool) -> None:
     from clusteraudit.report.taxonomy import taxonomy_blocks, taxonomy_json
     from clusteraudit.report.taxonomy_csv import taxonomy_csv
     from clusteraudit.report.taxonomy_latex import taxonomy_latex
+    from clusteraudit.report.taxonomy_markdown import taxonomy_markdown
     from clusteraudit.report.taxonomy_words import notes
 
     if out.form == "json":
         out.json(taxonomy_json(table, out.place))
+    elif out.form == "markdown":
+        out.write(taxonomy_markdown(table, counterexamples))
     elif out.form == "latex":
         out.write(taxonomy_latex(table))
     elif out.form == "csv":
@@ -54,7 +57,7 @@ def _write(table: "Taxonomy", out: Output, counterexamples: bool) -> None:
 @options.jobs
 @options.timeout
 @options.max_objects
-@options.formats("latex", "csv")
+@options.formats("markdown", "latex", "csv")
 @click.option("--counterexamples", is_flag=True, help="Write out the counterexample behind every ✗.")
 @options.witnesses
 @reading_options
@@ -90,9 +93,4 @@ def taxonomy(
     with progress("Auditing") as advance:
         table = run.taxonomy(specs, settings, published, optional, jobs, advance)
     _write(table, out, counterexamples)
-    if witnesses:
-        save_witnesses((result for row in table.rows for result in row.audit.results), witnesses)
-    for row in table.rows:
-        if row.code:
-            note(f"{row.name} could not be audited. {row.audit.failure}")
-    return table.code
+    return subjects.wind_up(table, witnesses)

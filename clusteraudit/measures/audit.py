@@ -27,7 +27,7 @@ from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import object_names
 
-_CONSISTENCY_TRIALS = 4
+_CONSISTENCY_TRIALS = 2
 """Times the usual budget. Most consistent changes help so much that they hide the harm that they do."""
 
 
@@ -140,7 +140,9 @@ def audit_measure(
             f"An audit needs k from 2 to {MOST_CLUSTERS}, and below --max-objects. Choose another -k."
         )
     dataset = None if request.data is None else load(request.data, request.reading)
-    data = dataset and DataSummary(dataset.kind, dataset.n, dataset.features, dataset.n, dataset.source)
+    data = (
+        DataSummary(dataset.kind, dataset.n, dataset.features, dataset.n, dataset.source) if dataset else None
+    )
     found = MeasureAudit(spec, Audit(spec, None, k, request.seed, data, ()))
     try:
         measure = open_measure(spec)
@@ -148,7 +150,7 @@ def audit_measure(
         return _failed(found, request, f"It fails while it was being loaded: {failure.cause}")
     with measure, one_thread():
         kind = measure.kind_taken(dataset.kind if dataset else request.reading.kind)
-        found, samples = replace(found, audit=replace(found.audit, takes=kind)), []
+        found, samples = replace(found, audit=replace(found.audit, takes=kind)), list[Sample]()
         if dataset and "data" in request.scopes:
             found, samples = _on_data(found, measure, dataset, request, labels)
         plan, where = (

@@ -41,5 +41,5 @@ def adapt(spec: SubjectSpec) -> tuple[Callable[[Floats, Any], object], Traits]:
         ) from None
     metric = settings.get("metric")
     foreign = metric if isinstance(metric, str) and metric not in ("euclidean", "precomputed") else None
-    traits = Traits("function", ("distance",) * (metric == "precomputed"), has_k=False, metric=foreign)
+    traits = Traits("function", ("distance",) if metric == "precomputed" else (), has_k=False, metric=foreign)
     return lambda x, labels: _as_score(function(x, labels.copy(), **spec.params)), traits

@@ -13,6 +13,7 @@ from clusteraudit.engine.reach import Reacher
 from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Same, Trial
 from clusteraudit.laws.words import apart
+from clusteraudit.measures.judge import close
 from clusteraudit.measures.laws import RICHNESS
 from clusteraudit.measures.search import failure_result
 from clusteraudit.measures.subject import Measure, Scored, labelled
@@ -25,6 +26,8 @@ from clusteraudit.witness import Scores, Witness, object_names
 _LARGEST = 6
 """Each target is compared with all partitions of its objects, and there are 203 of six."""
 _EQUAL = 1e-12
+_REPEATS = 8
+_RANDOM = "its own randomness hides the answer"
 
 
 class Contest(Reacher):
@@ -71,6 +74,12 @@ class Contest(Reacher):
                     np.where(target.together, 1.0, apart), target.n, self.plan.kind, self.rng
                 )
 
+    def is_steady(self) -> bool:
+        """Whether one input gets one score. If not, winning and losing are luck."""
+        x = self._blobs(self.target, 2.0)
+        first = self.scored(x, self.target).merit
+        return all(close(first, self.scored(x, self.target).merit) for _ in range(_REPEATS))
+
     def is_won(self) -> bool:
         regular = () if self.plan.habitat.dimensions else self._regular()
         return any(self.run(x, None) == self.target for x in regular) or self.reach(self.target) is not None
@@ -112,6 +121,8 @@ def search_richness(measure: Measure, plan: Plan, rng: Rng) -> Result:
     for target in (target for n in sizes for target in _targets(n, rng)):
         contest = Contest(measure, plan, target, rng)
         try:
+            if not contest.is_steady():
+                return Result(RICHNESS.name, "general", "inconclusive", done, calls + contest.calls, _RANDOM)
             if not contest.is_won():
                 return replace(contest.lost(), calls=calls + contest.calls)
             done += 1

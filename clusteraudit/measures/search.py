@@ -1,6 +1,7 @@
 """The search for a change that a measure's score should survive, and does not."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -11,12 +12,15 @@ from clusteraudit.chance import Rng, pick
 from clusteraudit.engine.families import groups
 from clusteraudit.engine.generate import Source
 from clusteraudit.engine.judge import Judge, Ruling
-from clusteraudit.engine.passes import complexity, is_tidy
+from clusteraudit.engine.passes import SMALL, complexity, is_tidy
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.shrink import shrink
 from clusteraudit.engine.tally import Tally
+from clusteraudit.geometry import as_points
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
+from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.words import changed
 from clusteraudit.measures.judge import ScoreJudge, is_degenerate
 from clusteraudit.measures.subject import Measure, labelled, partition_of
 from clusteraudit.partition import Partition
@@ -52,6 +56,21 @@ def _some_partition(natural: Partition, rng: Rng) -> Partition:
     elif way < 0.65:
         labels[rng.integers(natural.n)] = rng.integers(natural.count)
     return Partition(labels)
+
+
+def _whole_distances(trial: Trial) -> Iterator[Trial]:
+    """Rounding the coordinates would spoil an inner change, so round the distances and embed them anew."""
+    before, after = trial.before, trial.after
+    if before.kind != "points" or after is None or before.n > SMALL or is_tidy(trial) or trial.map:
+        return
+    for top in (10, 20, 30, 50, 70, 100, 300, 1000):
+        unit = before.pairs.max() / top
+        old, steps = (before.pairs / unit).round(), np.zeros(len(before.pairs))
+        moves = (after.pairs - before.pairs)[changed(trial)] / unit
+        steps[changed(trial)] = np.sign(moves) * np.ceil(np.abs(moves))
+        first, second = (as_points(np.maximum(each, 1), before) for each in (old, old + steps))
+        if first and second:
+            yield Trial.free(first, trial.k, second)
 
 
 def failure_result(
@@ -130,6 +149,9 @@ class Search:
                 )
                 if judge.calls >= last_call or (best.trial.before.n <= low + 1 and is_tidy(best.trial)):
                     break
+        with suppress(SubjectFailure):
+            rulings = map(judge.rule, _whole_distances(best.trial))
+            best = next((ruling for ruling in rulings if ruling.outcome == "violated"), best)
         return best
 
     def violated(self, found: Ruling, trials: int) -> Result:

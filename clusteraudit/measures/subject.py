@@ -5,6 +5,7 @@ move, reordering and shrinking step already carries along with the objects.
 """
 
 from abc import abstractmethod
+from typing import Any
 
 import numpy as np
 
@@ -68,6 +69,10 @@ class _BuiltIn(Measure):
 class _Sandboxed(Measure, Sandbox):
     def score(self, x: Input, partition: Partition) -> float:
         return float(self._run("score", x, None, partition.index))
+
+    def steps(self, x: Input, k: int | None) -> int:
+        labels: Any = partition_of(x, k).index  # the host hands its second argument on as it is
+        return Sandbox.steps(self, x, labels)
 
 
 def open_measure(spec: MeasureSpec) -> Measure:

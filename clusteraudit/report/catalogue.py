@@ -6,6 +6,8 @@ from typing import Any
 from clusteraudit.algorithms import ALGORITHMS
 from clusteraudit.laws import LAWS
 from clusteraudit.laws.law import Law
+from clusteraudit.measures.formulas import FORMULAS
+from clusteraudit.measures.laws import AXIOMS
 from clusteraudit.report.console import Block, Command, bare_table, indented, text
 from clusteraudit.report.phrases import GROUP_TITLES
 from clusteraudit.subjects.spec import SHORT_NAMES
@@ -20,7 +22,16 @@ def catalogue_json() -> dict[str, Any]:
         {"name": each.name, "aliases": each.aliases, "takes": list(each.runs), "summary": each.summary}
         for each in ALGORITHMS
     ]
-    return {"laws": [law_json(law) for law in LAWS], "algorithms": algorithms, "short_names": SHORT_NAMES}
+    measures = [
+        {"name": each.name, "better": each.better, "takes": list(each.runs), "summary": each.summary}
+        for each in FORMULAS.values()
+    ]
+    return {
+        "laws": [law_json(law) for law in LAWS],
+        "algorithms": algorithms,
+        "short_names": SHORT_NAMES,
+        "measures": measures,
+    }
 
 
 def catalogue_blocks() -> Iterator[Block]:
@@ -30,6 +41,9 @@ def catalogue_blocks() -> Iterator[Block]:
     }
     sections["Built-in algorithms"] = [(each.name, each.summary) for each in ALGORITHMS]
     sections["scikit-learn's, seeded where they are random"] = list(SHORT_NAMES.items())
+    sections["Quality measures, for `clusteraudit measure`"] = [
+        (each.name, f"{each.summary}; {each.better} is better") for each in FORMULAS.values()
+    ]
     width = max(len(name) for rows in sections.values() for name, _ in rows)
     for heading, rows in sections.items():
         table = bare_table("", "")
@@ -48,6 +62,9 @@ def law_blocks(law: Law) -> Iterator[Block]:
         ("Example", law.example),
     ):
         yield from ("", text(heading, "bold"), indented(text(words)))
+    for axiom in AXIOMS:
+        if axiom.name == law.name:
+            yield from ("", text("For a quality measure", "bold"), indented(text(axiom.meaning)))
     yield from (
         "",
         text("Try it", "bold"),

@@ -25,7 +25,7 @@ def conclusion(audit: Audit) -> str:
     if broken := [law for law in axioms if audit.verdict(law) == "violated"]:
         return f"Not a clustering-quality measure: it breaks {listed(broken)}."
     if unsettled := [law for law in axioms if not (result := audit.result(law)) or result.verdict != "held"]:
-        return f"Whether it is a clustering-quality measure is open: {listed(unsettled)} went unsettled in general."
+        return f"It breaks no axiom that was settled. Unsettled in general: {listed(unsettled)}."
     return "A clustering-quality measure, as far as this search can tell: all four axioms held."
 
 

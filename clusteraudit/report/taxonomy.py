@@ -37,8 +37,7 @@ def _line(row: Row, laws: Sequence[str], scope: Scope, margin: int, pitch: int) 
     line.pad_right(margin - line.cell_len)
     for law in laws:
         verdict, cell = words.verdict(row, law, scope), words.cell(row, law, scope)
-        comparison = row.comparison(law) if scope == "general" else None
-        disputed = comparison is not None and comparison.standing != "confirmed"
+        disputed = words.is_disputed(row, law, scope)
         line.append(cell[:1], marked(verdict).style if verdict else "")
         line.append(cell[1:] + "*" * disputed, "bold" if disputed else "dim")
         line.pad_right(pitch - len(cell) - disputed)

@@ -34,9 +34,9 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"r
 def _character(char: str) -> str:
     if char.isascii() or char in _SPECIAL:
         return _SPECIAL.get(char, char)
-    base, *marks = unicodedata.normalize("NFD", char)
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", char)
+    if parts[0].isascii() and parts[0].isalpha() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"{{[}}U+{ord(char):04X}{{]}}"  # pdfLaTeX stops at a character that it has no glyph for
 
 
@@ -68,6 +68,6 @@ def taxonomy_latex(table: Taxonomy) -> str:
     lines = [r"% Needs \usepackage{amssymb,graphicx}"]
     for scope in table.scopes:
         lines += _table(table, scope)
-    remarks = [*(words.dispute(*each).replace("here is", "there is") for each in words.disputes(table))]
+    remarks = [words.dispute(*each) for each in words.disputes(table)]
     lines += [f"% {escaped(each)}" for each in (*remarks, *words.notes(table))]
     return "".join(f"{line}\n" for line in lines)

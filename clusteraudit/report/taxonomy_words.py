@@ -51,6 +51,11 @@ def cell(row: Row, law: str, scope: Scope) -> str:
     return (phrases.MARKS[measured] if measured else "") + (f" ({phrases.MARKS[claim]})" if claim else "")
 
 
+def is_disputed(row: Row, law: str, scope: Scope) -> bool:
+    comparison = row.comparison(law) if scope == "general" else None
+    return comparison is not None and comparison.standing != "confirmed"
+
+
 def verdicts_shown(table: Taxonomy) -> list[Verdict]:
     shown = {verdict(row, law, scope) for row in table.rows for law in table.laws for scope in table.scopes}
     return [each for each in MEANINGS if each in shown]
@@ -77,7 +82,7 @@ def dispute(row: Row, comparison: Comparison) -> str:
     found = "it was not tested in general"
     if result:
         found = {
-            "refuted": "here is a counterexample",
+            "refuted": "there is a counterexample",
             "doubted": "the search did not reach every partition",
             "not-reproduced": f"it {phrases.summary(result)}",
         }.get(comparison.standing, f"the verdict is {result.verdict}: {result.reason}")
@@ -105,14 +110,14 @@ def _row_notes(row: Row) -> Iterator[str]:
         yield f"{listed(names, most=30)}: {reason}."
 
 
-def row_notes(rows: Sequence[Row]) -> Iterator[str]:
-    """Each once, after the subjects that it is about."""
+def row_notes(rows: Sequence[Row], everyone: int | None = None) -> Iterator[str]:
+    """Each once, after the subjects that it is about, unless they are `everyone`: by default all the rows."""
     subjects: dict[str, dict[str, None]] = defaultdict(dict)
     for row in rows:
         for note in _row_notes(row):
             subjects[note][row.name] = None
     for note, names in subjects.items():
-        yield note if len(names) == len(rows) else f"[{', '.join(names)}] {note}"
+        yield note if len(names) == (everyone or len(rows)) else f"[{', '.join(names)}] {note}"
 
 
 def notes(table: Taxonomy) -> list[str]:

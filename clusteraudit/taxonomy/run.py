@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from clusteraudit.audit.many import run_audits
 from clusteraudit.audit.request import Request
 from clusteraudit.audit.run import Progress, run_audit
 from clusteraudit.data.load import load
-from clusteraudit.engine.workers import Workers
 from clusteraudit.errors import UsageError
 from clusteraudit.gate import Exit
 from clusteraudit.laws import LAWS, find_laws
@@ -28,22 +28,11 @@ class _TheoryRequest(Request):
         return tuple(law for law in super().chosen_laws(k) if self.laws or law in THEORY)
 
 
-def _attempt(request: Request, jobs: int | None, progress: Progress | None = None) -> Audit | str:
+def _attempt(request: Request, jobs: int | None, progress: Progress | None) -> Audit | str:
     try:
         return run_audit(request, jobs, progress)
     except UsageError as error:
         return str(error)
-
-
-def _attempts(requests: Sequence[Request], jobs: int | None, progress: Progress) -> list[Audit | str]:
-    if len(requests) == 1:
-        return [_attempt(requests[0], jobs, progress)]
-    found = {}
-    with Workers(lambda place: _attempt(requests[place], 1), jobs) as workers:
-        for place, audit in workers.map(range(len(requests))):
-            found[place] = audit
-            progress(len(found), len(requests))
-    return [found[place] for place in sorted(found)]
 
 
 def _row(request: Request, found: Audit | str, optional: bool) -> Row:
@@ -63,11 +52,17 @@ def rows_of(
 ) -> list[Row]:
     """An `optional` subject that does not take this data or this k is left out, and that is no mistake."""
     # The costly built-ins are listed last, and the user's own after them: they must start first.
-    found = _attempts(requests[::-1], jobs, progress)[::-1]
+    found = run_audits(requests[::-1], jobs, progress, _attempt)[::-1]
     return [
         _row(request, each, request.subject.name in optional)
         for request, each in zip(requests, found, strict=True)
     ]
+
+
+def check_data(settings: Request) -> None:
+    """A bad file is one mistake, not one for each subject."""
+    if settings.data is not None:
+        load(settings.data, settings.reading)
 
 
 def check_some_ran(rows: Sequence[Row]) -> None:
@@ -84,8 +79,7 @@ def taxonomy(
     progress: Progress = lambda done, total: None,
 ) -> Taxonomy:
     """`settings` is what the audits share: everything but its subject."""
-    if settings.data is not None:
-        load(settings.data, settings.reading)  # a bad file is one mistake, not one for each subject
+    check_data(settings)
     laws = settings.laws or find_laws(preset.laws if preset else ())
     shared = _TheoryRequest(**{**vars(settings), "laws": laws})
     rows = rows_of([replace(shared, subject=spec) for spec in specs], optional, jobs, progress)

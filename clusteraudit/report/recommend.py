@@ -1,0 +1,134 @@
+"""A recommendation, for the terminal and as JSON."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from clusteraudit.laws.words import count, listed
+from clusteraudit.recommend import PROBES, Pick, Recommendation, lacking
+from clusteraudit.report import phrases
+from clusteraudit.report import taxonomy_words as words
+from clusteraudit.report.console import Block, Command, bare_table, bullets, indented, text
+from clusteraudit.report.json import FORMAT, audit_json
+from clusteraudit.taxonomy.results import Row
+from clusteraudit.witness_file import Place
+
+
+def _rejected(advice: Recommendation) -> list[Row]:
+    chosen = {id(pick.row) for pick in advice.picks}
+    return [row for row in advice.table.rows if id(row) not in chosen]
+
+
+def recommend_json(advice: Recommendation, place: Place) -> dict[str, Any]:
+    table = advice.table
+    ranking = [
+        {"algorithm": pick.row.audit.subject.name, "mean_moved": pick.mean_moved, "moved": dict(pick.moved)}
+        for pick in advice.picks
+        if pick.moved
+    ]
+    rejected = [
+        {
+            "algorithm": row.audit.subject.name,
+            "lacks": () if row.audit.failure else lacking(row, table.laws),
+            "failure": row.audit.failure,
+        }
+        for row in _rejected(advice)
+    ]
+    return {
+        "format": FORMAT,
+        "algorithms": [pick.row.audit.subject.name for pick in advice.picks],
+        "require": table.laws,
+        "k": table.k,
+        "seed": table.seed,
+        "ranking": ranking,
+        "rejected": rejected,
+        "relaxations": [asdict(each) for each in advice.relaxations],
+        "theorem": advice.theorem,
+        "impossible": advice.impossible,
+        "audits": [audit_json(row.audit, place) for row in table.rows],
+    }
+
+
+def _percent(share: float | None) -> str:
+    return "?" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _ranking(picks: tuple[Pick, ...]) -> Iterator[Block]:
+    table = bare_table("", "", "mean", *(law.name.partition("-")[0] for law in PROBES), "objects")
+    for column in (table.columns[0], *table.columns[2:]):
+        column.justify = "right"
+    for place, pick in enumerate(picks, 1):
+        shares = (pick.mean_moved, *(share for _, share in pick.moved))
+        objects = f"{pick.row.audit.data.audited:,}" if pick.row.audit.data else ""
+        table.add_row(*map(text, (f"{place}.", pick.row.name, *map(_percent, shares), objects)))
+    yield from (indented(table), "")
+    yield text(
+        f"Each figure is the largest share of the objects that a change of the data moved, under "
+        f"{listed([law.name for law in PROBES])}. Those tried only on small samples come last.",
+        "dim",
+    )
+
+
+def _why_not(row: Row, required: tuple[str, ...]) -> str:
+    if row.audit.failure:
+        return "not audited"
+    verdicts = {law: row.audit.verdict(law) or "error" for law in lacking(row, required)}
+    return ", ".join(f"{phrases.MARKS[verdict]} {law}" for law, verdict in verdicts.items())
+
+
+def _rejections(advice: Recommendation) -> Iterator[Block]:
+    names = defaultdict(list)
+    for row in _rejected(advice):
+        names[_why_not(row, advice.table.laws)].append(row.name)
+    if names:
+        yield from ("", text("Ruled out", "bold"))
+    for why, group in sorted(names.items(), key=lambda each: each[0].count(",")):
+        yield from (indented(text(why)), indented(text(", ".join(group), "dim"), 6))
+
+
+def _none(advice: Recommendation) -> Iterator[Block]:
+    yield text(f"None of the {count(len(advice.table.rows), 'algorithm')} tried qualifies.", "bold")
+    yield text(
+        advice.theorem or "No theorem that clusteraudit knows rules these out, so another algorithm may."
+    )
+    yield ""
+    yield bullets(
+        f"Drop {listed(each.drop, most=20)}, and choose from: {', '.join(each.algorithms)}."
+        for each in advice.relaxations
+    )
+
+
+def _some(advice: Recommendation) -> Iterator[Block]:
+    picks = advice.picks
+    ranked = ", the most stable on this data first" if picks[0].moved and len(picks) > 1 else ""
+    yield text(
+        f"{count(len(picks), 'algorithm')} {'qualifies' if len(picks) == 1 else 'qualify'}{ranked}:", "bold"
+    )
+    yield from (
+        _ranking(picks) if picks[0].moved else (indented(text(pick.row.name, "green")) for pick in picks)
+    )
+    if advice.theorem:
+        doubt = " So one of the verdicts above is a violation that the search missed." * advice.impossible
+        yield from ("", text(advice.theorem + doubt))
+
+
+def recommend_blocks(advice: Recommendation) -> Iterator[Block]:
+    table = advice.table
+    yield text(words.title(table, "Recommendation"), "bold")
+    yield from (text(f"Required: {listed(table.laws, most=30)}."), "")
+    yield from _some(advice) if advice.picks else _none(advice)
+    yield from _rejections(advice)
+    relevant = [*(pick.row for pick in advice.picks), *(row for row in table.rows if row.audit.failure)]
+    notes = list(words.row_notes(relevant, len(table.rows)))
+    if advice.picks:
+        notes.append("A law that held did so in every trial, which is evidence and not proof.")
+    if advice.picks and "k-richness" not in table.laws and "richness" not in table.laws:
+        notes.append(
+            "An algorithm that ignores the data keeps most laws. Require k-richness to rule such out."
+        )
+    if notes:
+        yield from ("", text("Notes", "bold"), bullets(notes))
+    causes = ((row, result) for row, result in table.violations() if result.law in table.laws)
+    if (first := next(causes, None)) and (repeat := phrases.command(first[0].audit, first[1])):
+        yield from ("", text("To see a counterexample, run `check` as in:"), Command(repeat))
