@@ -5,8 +5,7 @@ from typing import Literal
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from clusteraudit.arrays import Floats
-from clusteraudit.data.convert import reciprocal
+from clusteraudit.arrays import Floats, pair_ends
 from clusteraudit.data.embed import embed
 from clusteraudit.inputs import Input
 
@@ -24,7 +23,7 @@ def _geometry(x: Input) -> Geometry:
         return "euclidean"
     if x.kind == "similarity" and x.values.min() <= 0:
         return "neither"
-    square = squareform(x.values if x.kind == "distance" else reciprocal(x.values))
+    square = squareform(x.distances)
     if any((square > (row[:, None] + row) * (1 + 1e-12)).any() for row in square):
         return "neither"
     return "metric" if embed(square) is None else "euclidean"
@@ -34,6 +33,16 @@ def as_points(distances: Floats, like: Input) -> Input | None:
     """The objects of `like` as points at these condensed distances, if there are such points."""
     points = embed(squareform(distances))
     return None if points is None else Input("points", points, like.n, None, like.ids)
+
+
+def shared_by_twins(x: Input, distances: Floats) -> Floats:
+    """Identical points cannot be at different distances from a third, so each takes the least of them."""
+    if x.distinct == x.n:
+        return distances
+    first, second = (x.twins[ends] for ends in pair_ends(x.n))
+    least = np.full((x.n, x.n), np.inf)
+    np.minimum.at(least, (first, second), distances)
+    return np.asarray(np.minimum(least, least.T)[first, second])
 
 
 def lifted(distances: Floats, room: float = 0.1) -> Floats:

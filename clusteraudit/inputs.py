@@ -61,6 +61,11 @@ class Input:
         return -self.values if self.kind == "similarity" else self.values
 
     @cached_property
+    def distances(self) -> Floats:
+        """The pairs as distances, with d = 1/s."""
+        return reciprocal(self.values) if self.kind == "similarity" else self.pairs
+
+    @cached_property
     def order(self) -> Ints:
         """The pairs from closest to farthest."""
         return self.pairs.argsort()

@@ -49,8 +49,8 @@ class Result:
     impact: Impact | None = None
     rows: int | None = None
     """How many of the data's objects each trial used."""
-    via: tuple[str, Scope] | None = None
-    """The law and scope whose search found the witness, if not its own."""
+    via: tuple[tuple[str, ...], Scope] | None = None
+    """The laws and the scope that led to the witness, if its own search did not find it."""
 
 
 @dataclass(frozen=True)

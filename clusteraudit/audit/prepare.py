@@ -15,6 +15,8 @@ from clusteraudit.subjects.subject import Subject
 
 MATRIX_ROWS = 3000
 """The most objects in an audited matrix: each trial rewrites all of its pairs."""
+_GRAPH_ROWS = 400
+"""The same for a built-in that is quick on sparse graphs alone: changes fill in their zeros."""
 _COSTLY_ROWS = 150
 """The same for a built-in that has no limit, but is slow on large inputs."""
 
@@ -35,6 +37,8 @@ def _row_limit(dataset: Dataset, subject: Subject, kind: Kind, k: int | None) ->
     largest, quick = subject.largest(k), subject.traits.quick_up_to
     if largest is not None and dataset.n > largest:
         return min(largest, max(quick or MATRIX_ROWS, (k or 0) + 3))
+    if subject.traits.neighbour_graph and kind == "similarity":
+        return min(largest or _GRAPH_ROWS, _GRAPH_ROWS)
     if largest is None and quick:
         return max(_COSTLY_ROWS, quick)
     return dataset.n if kind == dataset.kind == "points" else MATRIX_ROWS

@@ -1,12 +1,12 @@
 """Runs an audit. It reports progress through a callback, and never prints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from clusteraudit.audit.prepare import check_k, inputs_from
 from clusteraudit.audit.remarks import remarks
 from clusteraudit.audit.request import MOST_CLUSTERS, Request
-from clusteraudit.audit.tasks import Runner, Task, follow_ups
+from clusteraudit.audit.tasks import Done, ProofTask, Runner, Task, follow_ups, proofs
 from clusteraudit.chance import stream
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.load import load
@@ -54,7 +54,7 @@ def _failed(
     return replace(audit, results=tuple(results), failure=f"It fails {where}: {failure.cause}")
 
 
-def _settle_k(request: Request, subject: Subject) -> tuple[int | None, list[str]]:
+def settle_k(request: Request, subject: Subject) -> tuple[int | None, list[str]]:
     k = subject.k_taken(request.k)
     if k is not None and not 2 <= k <= MOST_CLUSTERS:
         raise UsageError(f"An audit needs k from 2 to {MOST_CLUSTERS}, not {k}. Choose another -k.")
@@ -73,7 +73,7 @@ def _audit(
     jobs: int | None,
     progress: Progress,
 ) -> Audit:
-    k, notes = _settle_k(request, subject)
+    k, notes = settle_k(request, subject)
     kind = subject.kind_taken(dataset.kind if dataset else request.reading.kind)
     notes += subject.traits.notes
     if dataset and not subject.traits.kinds and not subject.spec.takes:
@@ -116,21 +116,43 @@ def _audit(
     tasks = [Task(*cell) for cell in cells if cell not in settled]
     with Workers(Runner(subject, plan, laws), jobs, release=subject.close) as workers:
         progress(0, len(tasks))
-        for done, (_, result) in enumerate(workers.map(tasks), 1):
-            assert result
-            settled[result.law, result.scope] = result
-            progress(done, len(tasks))
-        for _, found in workers.map(follow_ups([settled[cell] for cell in cells], laws)):
-            if found:
-                own = settled[found.law, found.scope]
-                settled[found.law, found.scope] = replace(
-                    found, trials=own.trials + 1, calls=own.calls + found.calls
-                )
-    results = tuple(settled[cell] for cell in cells)
+        for count, (place, done) in enumerate(workers.map(tasks), 1):
+            assert done.result
+            settled[tasks[place].law, tasks[place].scope] = done.result
+            progress(count, len(tasks))
+        results, theorems = _second_thoughts(workers, {cell: settled[cell] for cell in cells}, laws, k)
     habitat_notes = plan.habitat.notes if "general" in request.scopes else ()
     return replace(
-        audit, results=results, notes=(*notes, *habitat_notes, *remarks(results, plan, subject.traits))
+        audit,
+        results=results,
+        notes=(*theorems, *notes, *habitat_notes, *remarks(results, plan, subject.traits)),
     )
+
+
+def _second_thoughts(
+    workers: Workers[Task | ProofTask, Done],
+    table: dict[tuple[str, Scope], Result],
+    laws: dict[str, Law],
+    k: int | None,
+) -> tuple[tuple[Result, ...], list[str]]:
+    """The results once witnesses and theorems have been followed up, and what the theorems say."""
+    notes: list[str] = []
+
+    def follow(tasks: Sequence[Task | ProofTask]) -> bool:
+        changed = False
+        for _, done in sorted(workers.map(tasks), key=lambda each: each[0]):
+            notes.extend(filter(None, [done.note]))
+            if (found := done.result) and (own := table.get((found.law, found.scope))):
+                table[own.law, own.scope] = replace(
+                    found, trials=own.trials + 1, calls=own.calls + found.calls
+                )
+                changed = True
+        return changed
+
+    follow(follow_ups(list(table.values()), laws))
+    if follow(proofs(list(table.values()), k)):
+        follow(follow_ups(list(table.values()), laws))
+    return tuple(table.values()), notes
 
 
 def _excuse(law: Law, scope: Scope, setting: Setting) -> str | None:

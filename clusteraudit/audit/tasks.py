@@ -1,10 +1,11 @@
 """The units of work of an audit. Each has its own random stream, so it finds the same wherever it runs."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from clusteraudit.chance import stream
+from clusteraudit.chance import Rng, stream
 from clusteraudit.engine.general import adopt_general, search_general
 from clusteraudit.engine.on_data import adopt_on_data, search_data
 from clusteraudit.engine.plan import Plan
@@ -13,6 +14,7 @@ from clusteraudit.laws.law import Law, ReachLaw, TrialLaw
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results import Result, Scope
 from clusteraudit.subjects.subject import Subject, SubjectFailure
+from clusteraudit.theory import THEOREMS
 
 _MOST_LEADS = 3
 
@@ -26,30 +28,58 @@ class Task:
 
 
 @dataclass(frozen=True)
+class ProofTask:
+    theorem: int
+    laws: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Result | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True)
 class Runner:
     subject: Subject
     plan: Plan
     laws: dict[str, Law]
 
-    def __call__(self, task: Task) -> Result | None:
+    def __call__(self, task: Task | ProofTask) -> Done:
+        if isinstance(task, ProofTask):
+            return self._prove(task)
+        rng = self._stream(task.law, task.scope, *("leads",) * bool(task.leads))
         subject, plan, law = self.subject, self.plan, self.laws[task.law]
-        rng = stream(plan.seed, task.law, task.scope, *("leads",) * bool(task.leads))
-        subject.reseed(int(rng.integers(2**31)))
         if isinstance(law, ReachLaw):
-            return search_reach(subject, plan, law, rng)
+            return Done(search_reach(subject, plan, law, rng))
         assert isinstance(law, TrialLaw)
         if not task.leads:
-            return (search_data if task.scope == "data" else search_general)(subject, plan, law, rng)
+            return Done((search_data if task.scope == "data" else search_general)(subject, plan, law, rng))
+        adopt = adopt_on_data if task.scope == "data" else adopt_general
         for trial, source, scope in task.leads:
-            try:
-                found = (adopt_on_data if task.scope == "data" else adopt_general)(
-                    subject, plan, law, trial, rng
-                )
-            except SubjectFailure:
-                continue
-            if found:
-                return replace(found, via=(source, scope))
-        return None
+            with suppress(SubjectFailure):
+                if found := adopt(subject, plan, law, trial, rng):
+                    return Done(replace(found, via=((source,), scope)))
+        return Done()
+
+    def _stream(self, *purpose: str) -> Rng:
+        rng = stream(self.plan.seed, *purpose)
+        self.subject.reseed(int(rng.integers(2**31)))
+        return rng
+
+    def _prove(self, task: ProofTask) -> Done:
+        theorem = THEOREMS[task.theorem]
+        try:
+            proof = theorem.follow(self.subject, self.plan, task.laws, self._stream(theorem.name))
+        except SubjectFailure:
+            return Done()
+        return Done(proof.broken and replace(proof.broken, via=(task.laws, "general")), proof.note)
+
+
+def proofs(results: Sequence[Result], k: int | None) -> list[ProofTask]:
+    verdicts = {result.law: result.verdict for result in results if result.scope == "general"}
+    called_for = ((place, theorem.rests_on(k, verdicts)) for place, theorem in enumerate(THEOREMS))
+    return [ProofTask(place, laws) for place, laws in called_for if laws]
 
 
 def _leads(law: TrialLaw, scope: Scope, results: Sequence[Result]) -> Iterator[tuple[Trial, str, Scope]]:

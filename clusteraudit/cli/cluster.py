@@ -32,7 +32,6 @@ def cluster(
     **named: Any,
 ) -> None:
     """Print just the labels of DATA: a line per object, after its name if it has one."""
-    from dataclasses import replace
 
     from clusteraudit.audit.labelling import label, objective
     from clusteraudit.data.load import load
@@ -41,9 +40,7 @@ def cluster(
 
     out, spec, dataset = Output.of(form, output), options.subject_spec(**named), load(data, reading)
     with open_subject(spec) as subject:
-        if subject.traits.sort == "built-in" and subject.traits.seed_param:
-            subject.spec = replace(spec, params={subject.traits.seed_param: seed, **spec.params})
-        subject.reseed(seed % 2**31)
+        subject.start_from(seed)
         partition, given = label(subject, dataset, k, reading)
         value = objective(subject, given, partition)
     labels, notes = partition.labels.tolist(), [*given.notes, *subject.traits.notes]

@@ -40,6 +40,19 @@ def _planted(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
     return blobs(groups(n, count, rng, pick(rng, (0.3, 1, 20))), dimensions, decades(rng, 0, 1.5), rng)
 
 
+def _tiers(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    """More tight groups than clusters, some large and some tiny, so that whole groups compete to merge."""
+    count = min(n, k + pick(rng, (1, 1, 2, 3)))
+    tiny = min(count - 2, pick(rng, (0, 1, k - 1, k - 1)))
+    labels = np.append(
+        groups(n - tiny, count - tiny, rng, pick(rng, (2, 50))), np.arange(count - tiny, count)
+    )
+    centres = rng.standard_normal((count, dimensions)) * 5
+    centres[count - tiny :] *= pick(rng, (1, 2, 5))
+    widths = pdist(centres).min() * 10 ** rng.uniform(-2, -0.7, (count, 1)) / math.sqrt(dimensions)
+    return rng.permutation(centres[labels] + widths[labels] * rng.standard_normal((n, dimensions)))
+
+
 def _outliers(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
     points = pick(rng, (_gaussian, _planted))(n, k, dimensions, rng)
     far = rng.integers(n, size=between(rng, 1, k))
@@ -60,7 +73,9 @@ def _grid(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
     return rng.integers(2 + int((2 * n) ** (1 / dimensions)), size=(n, dimensions)).astype(float)
 
 
-POINTS = (_gaussian, _box, _planted, _planted, _planted, _outliers, _walk, _gaussian, _planted, _grid)
+POINTS = (_gaussian, _gaussian, _box, _planted, _planted, _planted, _tiers, _outliers, _walk, _grid)
+MANY_POINTS = (_gaussian, _planted, _planted, _tiers, _tiers, _tiers, _tiers, _outliers, _walk, _grid)
+"""Many random points make one lump and a few strays, on which most algorithms and their faults agree."""
 
 
 def _uniform(n: int, k: int, rng: Rng) -> Floats:

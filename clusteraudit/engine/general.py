@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from clusteraudit.chance import Rng, pick
 from clusteraudit.engine.generate import Source
 from clusteraudit.engine.judge import Judge, Ruling
@@ -10,6 +12,7 @@ from clusteraudit.engine.passes import complexity, is_tidy
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.shrink import shrink
 from clusteraudit.engine.tally import Tally
+from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results import Result
@@ -22,18 +25,27 @@ class _Search:
         self.judge = Judge(subject, law)
         self.source = Source(self.judge, plan.habitat, plan.kind, plan.k, rng)
 
+    def _onward(self, trial: Trial) -> Input | None:
+        """Now and then a changed input starts the next trial: changes add up to shapes that no family has."""
+        if not trial.is_free or trial.after is None or self.rng.random() > 0.25:
+            return None
+        sizes = np.abs(trial.after.pairs)
+        return trial.after if sizes.max() < 1e5 * sizes.min() and trial.after.features < 100 else None
+
     def violations(self, tally: Tally, sizes: range | None = None) -> Iterator[Ruling]:
         judge, k, habitat = self.judge, self.plan.k, self.plan.habitat
         while not tally.done:
             trial = None
             try:
-                for x in self.source.starts(pick(self.rng, sizes) if sizes else None):
+                starts = list(self.source.starts(pick(self.rng, sizes) if sizes else None))
+                while starts and not tally.done:
+                    x = starts.pop()
                     trial = self.law.move(x, k, judge.answer(x, k), self.rng)
                     tally.add(ruling := trial and judge.rule(trial, strict=True))
                     if ruling and ruling.outcome == "violated":
                         yield ruling
-                    if tally.done:
-                        return
+                    elif ruling and ruling.outcome == "kept" and (onward := self._onward(ruling.trial)):
+                        starts.append(onward)
                 tally.tried += trial is None
             except SubjectFailure as failure:
                 tally.add(None)
@@ -49,8 +61,8 @@ class _Search:
         low, calls = plan.habitat.lively, plan.shrinking_calls
         fewest = plan.habitat.fewest
         best = shrink(judge, found, fewest, calls // 2, polish=False)
-        tally, last_call = Tally(plan.general_trials, ties_count=False), judge.calls + 2 * calls
-        while (n := best.trial.before.n) > low + 1 and judge.calls < last_call:
+        tally, last_call = Tally(plan.general_trials, ties_count=False), judge.effort + 2 * calls
+        while (n := best.trial.before.n) > low + 1 and judge.effort < last_call:
             sizes = (
                 range(low + 1, min(n, low + 4))
                 if n <= 10 + low or tally.tried < 100
@@ -67,11 +79,11 @@ class _Search:
         best = shrink(judge, best, fewest, calls)
         n = best.trial.before.n
         if n <= low + 3 and plan.kind != "points" and not is_tidy(best.trial):
-            last_call = judge.calls + calls
+            last_call = judge.effort + calls
             for other in self.violations(Tally(plan.general_trials, ties_count=False), range(n, n + 1)):
                 other = shrink(judge, other, fewest, calls // 4)
                 best = min(best, other, key=lambda ruling: complexity(ruling.trial))
-                if is_tidy(best.trial) or judge.calls >= last_call:
+                if is_tidy(best.trial) or judge.effort >= last_call:
                     break
         return best
 

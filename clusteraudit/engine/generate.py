@@ -4,12 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clusteraudit.arrays import pair_ends
 from clusteraudit.chance import Rng, between, decades, pick
-from clusteraudit.engine.families import MATRICES, POINTS, blobs, from_distances, from_points, groups
+from clusteraudit.engine.families import (
+    MANY_POINTS,
+    MATRICES,
+    POINTS,
+    blobs,
+    from_distances,
+    from_points,
+    groups,
+)
 from clusteraudit.engine.habitat import Habitat, rescaled
 from clusteraudit.engine.judge import Judge
 from clusteraudit.inputs import Input
 from clusteraudit.kinds import Kind
+from clusteraudit.laws.consistent_moves import lengths_from
 
 _SMALL_FIRST = 24
 _GOLDEN = 0.6180339887498949
@@ -42,14 +52,20 @@ class Source:
 
     def _draw(self, n: int) -> Input:
         rng, k, habitat = self.rng, self.k or pick(self.rng, (2, 3)), self.habitat
-        matrices = 0.5 if self.kind != "points" else 0.15 if n <= 12 and not habitat.dimensions else 0.0
+        few = n <= k + 9
+        if self.kind == "points":
+            matrices = 0.15 if few and not habitat.dimensions else 0.0
+        else:
+            matrices = 0.5 if few else 0.25
         if self._was_trivial:  # clear clusters, of the size that this subject is known to see
             labels = groups(n, max(2, min(k, 2 * n // habitat.lively)), rng, 50)
             x = from_points(blobs(labels, self._dimensions(), decades(rng, 0.3, 1), rng), self.kind)
         elif rng.random() < matrices:
             x = from_distances(pick(rng, MATRICES)(n, k, rng), n, self.kind, rng)
         else:
-            x = from_points(pick(rng, POINTS)(n, k, self._dimensions(), rng), self.kind)
+            x = from_points(
+                pick(rng, POINTS if few else MANY_POINTS)(n, k, self._dimensions(), rng), self.kind
+            )
         if rng.random() < 0.06 and n > k + 1:
             x = x.with_twins(rng.integers(n, size=(between(rng, 1, n // 3 + 1), 2)))
         if not habitat.dimensions:
@@ -59,24 +75,33 @@ class Source:
             habitat.scale * (decades(rng, -7, 7) if extreme else pick(rng, (1, decades(rng, -0.7, 1))))
         )
 
+    def _distorted(self, x: Input, strength: float) -> Input:
+        """Each object or pair moves on its own or, as many objects need, whole groups move together."""
+        rng, group = self.rng, x.twins
+        if x.n > 8 and rng.random() < 0.8:
+            anchors = rng.integers(x.n, size=(self.k or 2) + 2).tolist()
+            group = np.argmin([lengths_from(x, anchor) for anchor in anchors], axis=0)[x.twins]
+        count = group.max() + 1
+        if x.kind == "points":
+            step = strength * np.median(x.pairs) / np.sqrt(2 * x.features)
+            return x.with_values(x.values + step * rng.standard_normal((count, x.features))[group])
+        noise, (first, second) = rng.standard_normal((count, count)), pair_ends(x.n)
+        return x.with_values(
+            x.values * np.exp(0.7 * strength * (noise + noise.T))[group[first], group[second]]
+        )
+
     def _boundary(self, x: Input) -> list[Input]:
-        """Two inputs on either side of a change of answer, by bisection between x and a distortion of it."""
-        rng, answer = self.rng, self.judge.answer(x, self.k)
-        for strength in (0.3, 1.0, 2.5):
-            noise = strength * rng.standard_normal(x.values.shape)
-            if x.kind == "points":
-                end = x.values + noise[x.twins] * (np.median(x.pairs) / np.sqrt(2 * x.features))
-            else:
-                end = x.values * np.exp(noise)
-            if self.judge.answer(far := x.with_values(end), self.k) != answer:
-                break
-        else:
+        """Inputs on either side of a change of answer, by bisection between x and a distortion of it."""
+        answer = self.judge.answer(x, self.k)
+        distortions = (self._distorted(x, strength) for strength in (0.3, 1.0, 2.5))
+        far = next((each for each in distortions if self.judge.answer(each, self.k) != answer), None)
+        if far is None:
             return [x]
         near = x
-        for _ in range(pick(rng, (5, 8, 11, 11, 14, 18, 24, 29))):
+        for _ in range(pick(self.rng, (5, 9, 12, 12, 15, 18, 24, 29))):
             middle = x.with_values((near.values + far.values) / 2)
             near, far = (middle, far) if self.judge.answer(middle, self.k) == answer else (near, middle)
-        return [near, far, near, far]
+        return [near, far] * 3
 
     def starts(self, n: int | None = None) -> Iterator[Input]:
         """The first inputs of the next few trials. They share an input, which saves calls."""
@@ -93,7 +118,7 @@ class Source:
             x, self._was_trivial = found[0], False
         law = self.judge.law
         plain = law.about_repeats or law.watch or self._drawn <= _SMALL_FIRST // 2
-        share = 0.0 if plain else 0.2 if x.n <= 12 else 0.08 if x.n <= 64 else 0.0
+        share = 0.0 if plain else 0.2 if x.n <= 12 else 0.12 if x.n <= 80 else 0.0
         if rng.random() < share * (0.4 if self.habitat.cost == "heavy" else 1):
             yield from self._boundary(x)
         else:

@@ -95,7 +95,7 @@ class _Survey:
     def lively(self, sizes: list[int], dimensions: int) -> tuple[int, float] | None:
         for n in sizes:
             try:
-                if found := rescaled(self.caller, self.probe(n, dimensions), self.k, steps=8, reach=12):
+                if found := rescaled(self.caller, self.probe(n, dimensions), self.k, steps=9, reach=24):
                     return n, found[1]
             except SubjectFailure as failure:
                 if failure.fatal:

@@ -44,10 +44,13 @@ class Caller:
     def __init__(self, subject: Subject, *, watch: bool = False) -> None:
         self.subject, self._watch = subject, watch
         self.calls = 0
+        self.effort = 0.0
+        """Calls, with a large input counted as several."""
         self._memory: WeakKeyDictionary[Input, dict[object, Any]] = WeakKeyDictionary()
 
     def run(self, x: Input, k: int | None) -> Answer:
         self.calls += 1
+        self.effort += 1 + x.values.size / 5000
         return self.subject.call(x, k, watch=self._watch)
 
     def answer(self, x: Input, k: int | None) -> Answer:
@@ -118,6 +121,11 @@ class Judge(Caller):
             return "noise" if old == new == "firm" and not (has_zeros(before) or has_zeros(after)) else tie
         return "violated"
 
+    def is_firm(self, x: Input, k: int | None) -> bool:
+        """Whether the subject's answer owes nothing to a tie, rounding or chance."""
+        self.answer(x, k)
+        return self._footing(x, k, THOROUGH, max(FINE, resolution(x))) == "firm"
+
     def _repeats(self, x: Input, k: int | None, answer: Answer, times: int = 3) -> bool:
         return all(self.run(x, k) == answer for _ in range(times))
 
@@ -140,7 +148,6 @@ class Judge(Caller):
         return footing
 
     def _find_footing(self, x: Input, k: int | None, care: int, amount: float) -> Footing:
-        """Whether the subject's answer to x is its one right answer."""
         answer = self.answer(x, k)
         for copy in jittered(x, care, amount, zeros_too=False):
             if (other := self.run(copy, k)) != answer:

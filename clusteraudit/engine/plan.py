@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from clusteraudit.algorithms import BY_NAME
 from clusteraudit.engine.habitat import Cost, Habitat
 from clusteraudit.engine.judge import Caller, Ruling
 from clusteraudit.inputs import Input
@@ -12,7 +13,10 @@ from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import Witness, object_names
 
-_GENERAL_TRIALS: dict[Cost, int] = {"light": 500, "medium": 400, "heavy": 120}
+_GENERAL_TRIALS: dict[Cost, int] = {"light": 1000, "medium": 500, "heavy": 120}
+_BUILT_IN_TRIALS = 500
+"""Half as many as for a user's code, which may have a path of its own for any size or scale."""
+_PROGRAM_TRIALS = 60
 _SHRINKING_CALLS: dict[Cost, int] = {"light": 2500, "medium": 800, "heavy": 150}
 
 
@@ -31,7 +35,13 @@ class Plan:
 
     @property
     def general_trials(self) -> int:
-        return self.trials or (60 if self.spec.command else _GENERAL_TRIALS[self.habitat.cost])
+        if self.trials or self.spec.command:
+            return self.trials or _PROGRAM_TRIALS
+        return (
+            _BUILT_IN_TRIALS
+            if self.spec.algo in BY_NAME and not self.spec.pickled
+            else _GENERAL_TRIALS[self.habitat.cost]
+        )
 
     def data_trials(self, x: Input) -> int:
         if self.trials:

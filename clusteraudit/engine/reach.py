@@ -25,7 +25,11 @@ _ATTEMPTS = {"light": 1500, "medium": 500, "heavy": 100}
 
 def _planted(target: Partition, rng: Rng) -> Floats:
     noise = 1 + decades(rng, -2, 0.5) * rng.random(len(target.together))
-    return np.where(target.together, noise, noise * decades(rng, 0, 3))
+    return np.where(
+        target.together,
+        noise,
+        noise * pick(rng, (decades(rng, 0, 3), decades(rng, 0, 3), decades(rng, 3, 13))),
+    )
 
 
 def _planted_tree(target: Partition, rng: Rng) -> Floats:
@@ -159,12 +163,12 @@ def search_reach(subject: Subject, plan: Plan, law: ReachLaw, rng: Rng) -> Resul
             except SubjectFailure as failure:
                 return plan.error(law, "general", failure, reacher, done)
             if found is None and (n in small or easy):
-                return _missed(reacher, law, target)
+                return missed(reacher, law, target)
             done += found is not None
     return Result(law.name, "general", "held", done, reacher.calls, f"reached all {done} partitions")
 
 
-def _missed(reacher: Reacher, law: ReachLaw, target: Partition) -> Result:
+def missed(reacher: Reacher, law: ReachLaw, target: Partition) -> Result:
     if reacher.closest is None:
         return Result(law.name, "general", "inconclusive", 0, reacher.calls, "it turned down every input")
     plan, (_, x, answer) = reacher.plan, reacher.closest

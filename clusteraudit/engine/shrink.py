@@ -19,7 +19,7 @@ def _simpler_maps(trial: Trial) -> Iterator[Trial]:
 
 class _Shrinker:
     def __init__(self, judge: Judge, found: Ruling, calls: int) -> None:
-        self.judge, self.last_call = judge, judge.calls + calls
+        self.judge, self.last_call = judge, judge.effort + calls
         self.trail = [found]
 
     def _violates(self, trial: Trial) -> Ruling | None:
@@ -27,7 +27,7 @@ class _Shrinker:
             ruling = self.judge.rule(trial, QUICK, strict=True, patience=8)
         except SubjectFailure as failure:
             if failure.fatal:
-                self.last_call = 0
+                self.last_call = 0.0
             return None
         # An answer of one cluster, or of none, would make a poor example of a better witness's fault.
         duller = ruling.first.trivial and not self.trail[-1].first.trivial and trial.after is not None
@@ -40,7 +40,7 @@ class _Shrinker:
             current = self.trail[-1].trial
             bar = passes.complexity(current) if ranked else ()
             for number, trial in enumerate(propose(current)):
-                if self.judge.calls >= self.last_call:
+                if self.judge.effort >= self.last_call:
                     return False
                 if number < skip or (ranked and passes.complexity(trial) >= bar):
                     continue

@@ -3,7 +3,7 @@
 Independent noise on every pair almost never changes a linkage. Collapsing part of a cluster often does.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.spatial.distance import squareform
@@ -65,7 +65,7 @@ def ball(x: Input, partition: Partition, rng: Rng) -> Mask:
     """An object and its nearest fellows in its cluster."""
     centre = member(partition, rng)
     fellows = np.flatnonzero(cluster_of(partition, centre))
-    size = 2 + int(rng.random() * max(0, len(fellows) - 2))
+    size = max(2, len(fellows) - pick(rng, (1, *rng.integers(1, len(fellows) + 1, size=3))))
     return _only(x.n, fellows[lengths_from(x, centre)[fellows].argsort(kind="stable")[:size]])
 
 
@@ -83,6 +83,11 @@ def _lumps(x: Input, partition: Partition, rng: Rng) -> Mask:
 def _scattered(x: Input, partition: Partition, rng: Rng) -> Mask:
     some = rng.random(x.n) < rng.uniform(0.3, 0.9)
     return pairs_across(some, some)
+
+
+def _all_but_one(x: Input, partition: Partition, rng: Rng) -> Mask:
+    rest = ~_only(x.n, member(partition, rng))
+    return pairs_across(rest, rest)
 
 
 def _one_object(x: Input, partition: Partition, rng: Rng) -> Mask:
@@ -119,13 +124,18 @@ def _near_or_far(x: Input, partition: Partition, rng: Rng) -> Mask:
 
 
 _ANYWHERE = (_scattered, _one_object, _one_cluster, _everything, _some_pairs, _near_or_far, None)
-_INSIDE: tuple[Selection | None, ...] = (*_ANYWHERE, _ball, _ball, _ball, _lumps, _lumps, None)
+_INSIDE: tuple[Selection | None, ...] = (*_ANYWHERE, _ball, _ball, _ball, _lumps, _lumps, _all_but_one)
 _BETWEEN: tuple[Selection | None, ...] = (*_ANYWHERE, _one_cluster, _two_clusters, _everything)
 
 
-def _select(x: Input, partition: Partition, rng: Rng, inside: bool) -> Mask:
+_COLLAPSES = (_ball, _ball, _scattered, _scattered, _all_but_one)
+
+
+def _select(
+    x: Input, partition: Partition, rng: Rng, inside: bool, among: Sequence[Selection | None]
+) -> Mask:
     allowed = partition.together if inside else ~partition.together
-    if (selection := pick(rng, _INSIDE if inside else _BETWEEN)) is not None:
+    if (selection := pick(rng, among)) is not None:
         chosen = selection(x, partition, rng) & allowed
         if chosen.any():
             return chosen
@@ -149,8 +159,14 @@ def change_matrix(x: Input, partition: Partition, rng: Rng, inner: bool, outer: 
     """New values for the pairs of x. For points, these are distances that no points need have."""
     values = (x.pairs if x.kind == "points" else x.values).copy()
     for inside in [True] * inner + [False] * outer:
-        chosen = np.flatnonzero(_select(x, partition, rng, inside))
-        strength, way = shrinkage(rng), rng.random()
+        among, strength, way = _INSIDE if inside else _BETWEEN, shrinkage(rng), rng.random()
+        if inside and x.n > 9 and rng.random() < 0.55:  # among many objects, little else has any effect
+            among, strength, way = (
+                _COLLAPSES,
+                pick(rng, (decades(rng, -1.3, -0.2), decades(rng, -6.5, -1.3))),
+                0.5,
+            )
+        chosen = np.flatnonzero(_select(x, partition, rng, inside, among))
         factor: Floats | float = strength if inside else 1 / strength
         if way < 0.2:
             factor = np.exp(np.log(factor) * rng.random(len(chosen)))

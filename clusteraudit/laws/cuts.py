@@ -85,7 +85,7 @@ def _law(name: str, as_tree: bool, kept: str, meaning: str, matters: str, exampl
         group="property",
         meaning=meaning,
         matters=matters
-        + " With the three axioms, this singles out Max-Sum at k = 2 (Zadeh and Ben-David, 2009).",
+        + " With the three axioms, this singles out Max-Sum at k = 2 (Bosagh Zadeh and Ben-David, 2009).",
         example=example,
         excuse=needs_euclidean,
         move=_move,

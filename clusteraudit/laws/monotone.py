@@ -6,7 +6,7 @@ import numpy as np
 
 from clusteraudit.arrays import Floats, Ints
 from clusteraudit.chance import Rng, decades, pick
-from clusteraudit.geometry import as_points, lifted
+from clusteraudit.geometry import as_points, lifted, shared_by_twins
 from clusteraudit.inputs import Input
 from clusteraudit.laws.consistent_moves import shrinkage
 
@@ -17,11 +17,11 @@ def reshaped(levels: Floats, rng: Rng) -> Floats:
         return np.append(0.0, reshaped(levels[1:], rng)) if len(levels) > 1 else levels
     count, low, high, way = len(levels), levels[0], levels[-1], rng.random()
     at = int(rng.integers(count))
-    if way < 0.15:  # a power, within what float64 sums can still tell apart
+    if way < 0.12:  # a power, within what float64 sums can still tell apart
         power = min(decades(rng, -1, 0.8), 8 / max(np.log10(high / low), 1e-9))
         new = np.exp(np.log(levels * (1 / high)) * power) * high
-    elif way < 0.3:  # all nearly equal
-        new = levels * decades(rng, -8.3, 0) + high
+    elif way < 0.32:  # all nearly equal
+        new = levels * pick(rng, (decades(rng, -8.3, -6.3), decades(rng, -6.3, 0))) + high
     elif way < 0.4:  # the closest nearly touch
         new = levels - low * (1 - shrinkage(rng))
     elif way < 0.47:  # ranks
@@ -70,6 +70,7 @@ def levels_of(x: Input) -> tuple[Floats, Ints]:
 def realised(x: Input, values: Floats, rng: Rng) -> Input | None:
     """An input like x whose pairs are in the order of `values`."""
     if x.kind == "points":
+        values = shared_by_twins(x, values)
         return as_points(values, x) or as_points(lifted(values, room=decades(rng, -3, 0)), x)
     if x.bounded and values.max() > 1:
         values = values * 2.0 ** -np.ceil(np.log2(values.max()))

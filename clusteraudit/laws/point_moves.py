@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist
 
 from clusteraudit.arrays import Floats
 from clusteraudit.chance import Rng, pick
-from clusteraudit.geometry import as_points
+from clusteraudit.geometry import as_points, shared_by_twins
 from clusteraudit.inputs import Input
 from clusteraudit.laws.consistent_moves import ball, change_matrix, cluster_of, member, shrinkage
 from clusteraudit.partition import Partition
@@ -87,7 +87,7 @@ def change_points(x: Input, partition: Partition, rng: Rng, inner: bool, outer: 
 def _through_distances(x: Input, partition: Partition, rng: Rng) -> Input | None:
     """Distances between clusters must stay exactly, so go as far toward a change as points allow."""
     old = x.pairs**2
-    step = change_matrix(x, partition, rng, inner=True, outer=False) ** 2 - old
+    step = shared_by_twins(x, change_matrix(x, partition, rng, inner=True, outer=False)) ** 2 - old
     for share in (1, 0.6, 0.3, 0.1, 0.02, 0.002):
         if (after := as_points(np.sqrt(old + share * step), x)) is not None:
             return after

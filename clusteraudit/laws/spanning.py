@@ -107,7 +107,7 @@ MST = TrialLaw(
     group="property",
     meaning="The partition stays when the minimum spanning tree keeps its edges and their order.",
     matters="You trust only each object's nearest links, as along a manifold or a chain of contacts. "
-    "With the three axioms, this singles out single linkage (Zadeh and Ben-David, 2009).",
+    "With the three axioms, this singles out single linkage (Bosagh Zadeh and Ben-David, 2009).",
     example="On a chain a - b - c - d, complete linkage looks at d(a,c), which is no edge of the tree. "
     "Raise that alone, and c can leave a and b for d.",
     excuse=needs_euclidean,
@@ -125,7 +125,7 @@ PATH = TrialLaw(
     meaning="The partition stays when the pairs keep their order by bottleneck: "
     "the longest step on the best path between them.",
     matters="Two objects belong together if short steps lead from one to the other, however many. "
-    "With the three axioms, this singles out single linkage (Zadeh and Ben-David, 2009).",
+    "With the three axioms, this singles out single linkage (Bosagh Zadeh and Ben-David, 2009).",
     example="Two islands are joined by a bridge of length 5. Moving the bridge to other shores changes no "
     "bottleneck, but it changes which objects an average or a spanning tree sees as close.",
     excuse=needs_euclidean,

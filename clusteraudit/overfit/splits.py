@@ -1,7 +1,6 @@
 """Cluster one sample, extend the labels to a disjoint one, and score both, over seeded splits."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -26,8 +25,7 @@ class Trainee:
         self, subject: Subject, data: Dataset, k: int | None, reading: ReadOptions, seed: int
     ) -> None:
         self.subject, self.k, traits = subject, subject.k_taken(k), subject.traits
-        if traits.sort == "built-in" and traits.seed_param:
-            subject.spec = replace(subject.spec, params={traits.seed_param: seed, **subject.spec.params})
+        subject.start_from(seed)
         takes = subject.kind_taken(data.kind)
         if takes == "similarity" and builds_graph(data, reading, traits.neighbour_graph):
             self._data, self._reading = data.noting(GRAPH_NOTE), reading

@@ -27,7 +27,7 @@ def result_json(result: Result, place: Place) -> dict[str, Any]:
         "calls": result.calls,
         "reason": result.reason,
         "audited": result.rows,
-        "via": result.via and {"law": result.via[0], "scope": result.via[1]},
+        "via": result.via and {"laws": result.via[0], "scope": result.via[1]},
         "impact": result.impact and asdict(result.impact),
         "witness": result.witness and witness_json(result.witness, place),
     }

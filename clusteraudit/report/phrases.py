@@ -170,7 +170,7 @@ def command(audit: Audit, result: Result) -> str | None:
     """The command that finds this result again. None if the subject or the data is a Python object."""
     if not audit.arguments:
         return None
-    law, scope = result.via or (result.law, result.scope)
-    words = [word for name in dict.fromkeys((result.law, law)) for word in ("--law", name)]
+    laws, scope = result.via or ((), result.scope)
+    words = [word for name in dict.fromkeys((result.law, *laws)) for word in ("--law", name)]
     words += ["--scope", scope] if audit.data and scope == result.scope else []
     return shlex.join(["clusteraudit", "check", *audit.arguments, *words])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clusteraudit.gate import Exit, Gate, Gated, exit_code
+from clusteraudit.gate import Exit, Gated, exit_code
 from clusteraudit.report import console, phrases
 from clusteraudit.report.console import Block, Command, bare_table, indented, marked, text
 from clusteraudit.report.failures import failures, passes, tally
@@ -32,7 +32,7 @@ def finding_text(audit: Audit, result: Result) -> str:
 
 
 def _alone(gated: Gated, width: int) -> Iterator[Block]:
-    yield from audit_blocks(gated.audit, Gate(), width)
+    yield from audit_blocks(gated.audit, width)
     if shown := passes(gated):
         yield from ("", text(f"Passed: {shown}", "green"))
     elif gated.breaches:

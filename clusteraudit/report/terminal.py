@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from rich.table import Table
 from rich.text import Text
 
-from clusteraudit.gate import Gate
 from clusteraudit.laws.words import listed
 from clusteraudit.report import phrases
 from clusteraudit.report.console import Block, Command, bare_table, bullets, indented, marked, text
@@ -80,17 +79,7 @@ def _reasons(audit: Audit) -> Iterator[str]:
         yield f"{listed(list(names), most=30)}: {verdict}; {reason}."
 
 
-def gate_blocks(audit: Audit, gate: Gate) -> Iterator[Block]:
-    breaches = [] if audit.failure else gate.breaches(audit)
-    for breach in breaches:
-        yield text(f"Failed: {breach.law} {breach.why}.", "bold red")
-        if repeat := phrases.command(audit, breach.result or Result(breach.law, audit.scopes[-1], "held")):
-            yield Command(repeat)
-    if gate.require and not breaches and not audit.failure:
-        yield text(f"Passed: {listed(gate.require, most=30)}, as required.", "green")
-
-
-def audit_blocks(audit: Audit, gate: Gate, width: int) -> Iterator[Block]:
+def audit_blocks(audit: Audit, width: int) -> Iterator[Block]:
     yield from (text(phrases.title(audit), "bold"), "")
     if not audit.failure or any(
         result.verdict not in ("error", "not-applicable") for result in audit.results
@@ -110,11 +99,9 @@ def audit_blocks(audit: Audit, gate: Gate, width: int) -> Iterator[Block]:
         yield from finding(audit, result, width)
     if notes := [*audit.notes, *_reasons(audit)]:
         yield from ("", text("Notes", "bold"), bullets(notes))
-    if findings and (repeat := phrases.command(audit, list(findings.values())[-1])) and not gate.require:
+    if findings and (repeat := phrases.command(audit, list(findings.values())[-1])):
         yield from ("", text("To find one counterexample again, and save it for `clusteraudit replay`:"))
         yield Command(f"{repeat} --witnesses witnesses")
-    if gate.require or gate.known_violations:
-        yield from ("", *gate_blocks(audit, gate))
 
 
 def replay_blocks(subject: str, result: Result, width: int) -> Iterator[Block]:

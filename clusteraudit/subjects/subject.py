@@ -1,7 +1,7 @@
 """What every sort of subject offers: its traits, a call, and one way to fail."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from clusteraudit.errors import UsageError
@@ -71,6 +71,12 @@ class Subject(ABC):
 
     def reseed(self, seed: int) -> None:  # noqa: B027
         """Seed the global generators, so that even a random subject gets a repeatable audit."""
+
+    def start_from(self, seed: int) -> None:
+        """What --seed means where the labels themselves are wanted: it is the subject's own seed too."""
+        self.reseed(seed % 2**31)
+        if self.traits.sort == "built-in" and self.traits.seed_param:
+            self.spec = replace(self.spec, params={self.traits.seed_param: seed, **self.spec.params})
 
     def close(self) -> None:  # noqa: B027
         """End its process, if it has one. A later call starts another."""

@@ -62,7 +62,9 @@ def _of_points(points: Floats, seeds: Floats) -> Cells:
     around_seed = np.bincount(cell.ravel(), square.ravel(), size.size).reshape(size.shape)
     scatter = np.maximum(around_seed - size * np.square(centres - seeds).sum(axis=2), 0)
     gaps = centres[:, :, None] - centres[:, None]
-    one_way = (size[:, :, None] * np.einsum("rabd,rabd->rab", gaps, gaps) / 2 + scatter[:, :, None]) * size[:, None]
+    one_way = (size[:, :, None] * np.einsum("rabd,rabd->rab", gaps, gaps) / 2 + scatter[:, :, None]) * size[
+        :, None
+    ]
     return Cells(size, one_way + one_way.mT)
 
 

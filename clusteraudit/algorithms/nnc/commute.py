@@ -20,13 +20,15 @@ def commute_places(weights: Matrix, k: int) -> Floats:
     """
     component = components(weights)
     n, sizes = len(component), np.bincount(component)
-    spread_out = min(k, np.count_nonzero(sizes > 1))
+    spread_out = min(k, int(np.count_nonzero(sizes > 1)))
     nodes = np.flatnonzero(component < spread_out)
     count = min(max(math.ceil(math.log(n)), k), len(nodes) - spread_out)
     places = np.zeros((n, count))
     if count:
         part = weights if len(nodes) == n else weights[nodes][:, nodes]
         values, vectors = low_eigenvectors(part, component[nodes], count, _TOLERANCE)
-        vectors = vectors / np.sqrt(part.sum(axis=1))[:, None] / np.sqrt(np.maximum(values, _LEAST_EIGENVALUE))
+        vectors = (
+            vectors / np.sqrt(part.sum(axis=1))[:, None] / np.sqrt(np.maximum(values, _LEAST_EIGENVALUE))
+        )
         places[nodes] = vectors / np.abs(vectors).max()
     return places if len(sizes) == 1 else np.column_stack([places, 1000.0 * component])

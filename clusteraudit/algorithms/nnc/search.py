@@ -98,10 +98,12 @@ class _Search:
             if len(hopeful) > width:
                 hopeful = hopeful[nodes.bound[hopeful].argsort(kind="stable")]
                 step = width if self.best else len(hopeful)
-                stack += [nodes.pick(hopeful[at : at + step]) for at in range(width, len(hopeful), step)][::-1]
+                stack += [nodes.pick(hopeful[at : at + step]) for at in range(width, len(hopeful), step)][
+                    ::-1
+                ]
             children = self._branch(nodes, hopeful[:width])
-            if len(children.restart) and (children := self._bounded(children)):
-                stack.append(children)
+            if len(children.restart) and (bounded := self._bounded(children)):
+                stack.append(bounded)
         return self.best
 
     def _branch(self, nodes: _Nodes, parents: Ints) -> _Nodes:
@@ -133,15 +135,22 @@ class _Search:
         if len(nodes.labels) == self.count:
             costs = _costs(self.objective, sums, self.min_size).sum(axis=0)
             if costs[leader := costs.argmin()] < self.least:
-                self.least, self.best = costs[leader], Best(int(nodes.restart[leader]), nodes.labels[:, leader])
+                self.least, self.best = (
+                    costs[leader],
+                    Best(int(nodes.restart[leader]), nodes.labels[:, leader]),
+                )
             return None
         size, inside, cut = self.cells[:, len(nodes.labels) :].take(nodes.restart, axis=2)
-        bound = BOUNDS[self.objective.name](Partial(sums, nodes.links, sums._replace(size=size, inside=inside, cut=cut)))
+        bound = BOUNDS[self.objective.name](
+            Partial(sums, nodes.links, sums._replace(size=size, inside=inside, cut=cut))
+        )
         bound[np.maximum(self.min_size - nodes.size, 0).sum(axis=0) > size.sum(axis=0)] = np.inf
         return nodes._replace(bound=bound)
 
 
-def best_labelling(cells: Cells, k: int, objective: Objective, min_size: int = 1, budget: int = BUDGET) -> Best | None:
+def best_labelling(
+    cells: Cells, k: int, objective: Objective, min_size: int = 1, budget: int = BUDGET
+) -> Best | None:
     """The restart and the labels 0 to k - 1 of its cells that cost least, or None if none is allowed."""
     if scale := cells.pairs[0].sum():  # the bounds' guards against 0/0 count on values up to 1
         cells = Cells(cells.size, np.ldexp(cells.pairs, -np.frexp(scale)[1]))
