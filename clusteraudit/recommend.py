@@ -13,7 +13,7 @@ from clusteraudit.laws.law import Law, TrialLaw
 from clusteraudit.recommend_theorems import ruled_out, singled_out
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.taxonomy.results import Row, Taxonomy
-from clusteraudit.taxonomy.run import check_data, check_some_ran, rows_of
+from clusteraudit.taxonomy.run import check_shared, check_some_ran, rows_of
 
 PROBES = (scale.SCALE, consistency.CONSISTENCY, order.ORDER, repeat.PERMUTATION)
 """The changes of the data that rank the algorithms. Each applies to every kind of input."""
@@ -150,7 +150,7 @@ def recommend(
     progress: Progress = lambda done, total: None,
 ) -> Recommendation:
     """`settings.laws` are the required ones. Only `optional` subjects, the built-ins, are screened."""
-    check_data(settings)
+    check_shared(settings)
     trials = _Trials([replace(settings, subject=spec) for spec in specs], optional, jobs, progress)
     everyone, required = range(len(specs)), trials.required
     for law in _screening_order(settings.laws) if len(required) > 1 else ():

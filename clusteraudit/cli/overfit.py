@@ -1,19 +1,17 @@
 """`clusteraudit overfit`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from clusteraudit.cli import options
 from clusteraudit.cli.output import Output, note, progress
 from clusteraudit.cli.reading import reading_options
+from clusteraudit.cli.subjects import subject_specs
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.errors import UsageError
 from clusteraudit.gate import Exit
-
-if TYPE_CHECKING:
-    from clusteraudit.subjects.spec import SubjectSpec
 
 
 def _sizes(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, ...]:
@@ -23,27 +21,6 @@ def _sizes(context: click.Context, option: click.Parameter, given: str | None) -
         raise click.BadParameter(
             f"write whole numbers with commas, as in 25,50,100, not {given!r}."
         ) from None
-
-
-def _specs(
-    algos: tuple[str, ...], command: str | None, params: dict[str, Any], **settings: Any
-) -> list["SubjectSpec"]:
-    """A parameter goes to every subject, or as ALGO:NAME=VALUE to that one."""
-    by_owner: dict[str, dict[str, Any]] = {owner: {} for owner in ("", *algos)}
-    for key, value in params.items():
-        owner, _, name = key.rpartition(":")
-        if owner not in by_owner:
-            raise UsageError(
-                f"--param {key} is for {owner!r}, and no --algo is spelled so. Correct one of them."
-            )
-        by_owner[owner][name] = value
-    common = by_owner.pop("")
-    specs = [options.subject_spec(algo, params=common | own, **settings) for algo, own in by_owner.items()]
-    if command:
-        specs.append(options.subject_spec(None, command, params=common, **settings))
-    if not specs:
-        raise UsageError("Name one or more subjects, as in --algo k-means --algo nnc.")
-    return specs
 
 
 def _example(out: Output, sizes: tuple[int, ...], splits: int, seed: int) -> Exit:
@@ -104,7 +81,7 @@ def overfit(
 ) -> int:
     """Find out whether the clustering of a sample holds for the rest of DATA.
 
-    --param NAME=VALUE goes to every subject, and --param ALGO:NAME=VALUE to one.
+    --param NAME=VALUE goes to every subject that takes it, and --param ALGO:NAME=VALUE to one.
     """
     out = Output.of(form, output)
     if example:
@@ -120,7 +97,8 @@ def overfit(
     from clusteraudit.overfit import audit
     from clusteraudit.report.overfit import overfit_blocks, overfit_json
 
-    specs, plan = _specs(**subjects), audit.Plan(objective, k, splits, sizes, not no_sweep, seed, reading)
+    specs = subject_specs(**subjects)
+    plan = audit.Plan(objective, k, splits, sizes, not no_sweep, seed, reading)
     dataset = load(data, reading)
     with progress("Splitting") as advance:
         result = audit.overfit(dataset, specs, plan, advance)

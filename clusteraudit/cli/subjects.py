@@ -46,6 +46,8 @@ def subject_specs(
     names = [spec.name for spec in by_algo.values()]
     specs = list({spec.name: spec for spec in by_algo.values()}.values())
     specs += [options.subject_spec(None, command, **settings)] if command else []
+    if not specs:
+        raise UsageError("Name one or more subjects, as in --algo k-means --algo nnc.")
     for key in sorted(params, key=lambda key: ":" in key):
         owner, _, name = key.rpartition(":")
         if owner and owner not in (*by_algo, *names):
@@ -68,13 +70,14 @@ def subject_specs(
 def lineup(
     offered: Sequence[str], built_ins: bool, algos: Sequence[str], command: str | None, **settings: Any
 ) -> tuple[list["SubjectSpec"], frozenset[str]]:
-    """The subjects of a table, and the names of those that the user did not ask for one by one."""
+    """The subjects of a table, and the names of those that the user neither named nor gave a parameter."""
     from clusteraudit.algorithms import ALGORITHMS
 
     if built_ins or not (offered or algos or command):
         offered = [*offered, *(algorithm.name for algorithm in ALGORITHMS)]
     named = {options.subject_spec(algo).name for algo in algos}
-    return subject_specs([*offered, *algos], command, **settings), frozenset(offered) - named
+    specs = subject_specs([*offered, *algos], command, **settings)
+    return specs, frozenset(offered) - named - {spec.name for spec in specs if spec.params}
 
 
 def k_or_default(k: int | None) -> int:

@@ -27,7 +27,7 @@ from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import object_names
 
-_CONSISTENCY_TRIALS = 2
+_CONSISTENCY_TRIALS = 3
 """Times the usual budget. Most consistent changes help so much that they hide the harm that they do."""
 
 

@@ -13,7 +13,7 @@ from clusteraudit.laws.words import listed
 from clusteraudit.partition import Partition
 
 _ROOMY_UP_TO = 16
-"""Up to this many points often get a dimension each, so that single distances can change."""
+"""Up to this many points sometimes get a dimension each, so that single distances can change."""
 
 
 def _consistent_move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
@@ -23,7 +23,7 @@ def _consistent_move(x: Input, k: int | None, partition: Partition, rng: Rng) ->
 
 
 def _with_room(x: Input, rng: Rng) -> Input:
-    return consistency.in_general_position(x, rng) if x.n <= _ROOMY_UP_TO and rng.random() < 0.6 else x
+    return consistency.in_general_position(x, rng) if x.n <= _ROOMY_UP_TO and rng.random() < 0.2 else x
 
 
 SCALE = replace(scale.SCALE, meaning="The score stays when all values are multiplied by one positive factor.")

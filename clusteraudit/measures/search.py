@@ -12,22 +12,23 @@ from clusteraudit.chance import Rng, pick
 from clusteraudit.engine.families import groups
 from clusteraudit.engine.generate import Source
 from clusteraudit.engine.judge import Judge, Ruling
-from clusteraudit.engine.passes import SMALL, complexity, is_tidy
+from clusteraudit.engine.passes import complexity, is_tidy
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.shrink import shrink
 from clusteraudit.engine.tally import Tally
-from clusteraudit.geometry import as_points
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
 from clusteraudit.laws.trial import Trial
-from clusteraudit.laws.words import changed
 from clusteraudit.measures.judge import ScoreJudge, is_degenerate
+from clusteraudit.measures.laws import may_improve
+from clusteraudit.measures.moves import sweep, whole_distances
 from clusteraudit.measures.subject import Measure, labelled, partition_of
 from clusteraudit.partition import Partition
 from clusteraudit.results import Result, Scope
 from clusteraudit.subjects.subject import Answer, Subject, SubjectFailure
 from clusteraudit.witness import Scores, Witness, object_names
 
+_SWEPT_UP_TO = 8
 _COUNTS = (2, 2, 2, 3, 3, 4, 7)
 """The numbers of clusters to draw from, if the user names none."""
 
@@ -58,21 +59,6 @@ def _some_partition(natural: Partition, rng: Rng) -> Partition:
     return Partition(labels)
 
 
-def _whole_distances(trial: Trial) -> Iterator[Trial]:
-    """Rounding the coordinates would spoil an inner change, so round the distances and embed them anew."""
-    before, after = trial.before, trial.after
-    if before.kind != "points" or after is None or before.n > SMALL or is_tidy(trial) or trial.map:
-        return
-    for top in (10, 20, 30, 50, 70, 100, 300, 1000):
-        unit = before.pairs.max() / top
-        old, steps = (before.pairs / unit).round(), np.zeros(len(before.pairs))
-        moves = (after.pairs - before.pairs)[changed(trial)] / unit
-        steps[changed(trial)] = np.sign(moves) * np.ceil(np.abs(moves))
-        first, second = (as_points(np.maximum(each, 1), before) for each in (old, old + steps))
-        if first and second:
-            yield Trial.free(first, trial.k, second)
-
-
 def failure_result(
     law: str, scope: Scope, measure: Measure, failure: SubjectFailure, calls: int = 0
 ) -> Result:
@@ -89,6 +75,7 @@ class Search:
     def __init__(self, measure: Measure, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.plan, self.law, self.rng = plan, law, rng
         self.judge = ScoreJudge(measure, law)
+        self._sweeps = False
 
     def _generated(self, sizes: range | None = None) -> Iterator[Input]:
         habitat, rng, natural = self.plan.habitat, self.rng, Judge(_Natural(), self.law)
@@ -106,11 +93,19 @@ class Search:
             for x in sources[k].starts(pick(rng, sizes) if sizes else None):
                 yield labelled(x, _some_partition(natural.answer(x, k), rng))
 
+    def _trials(self, inputs: Iterator[Input]) -> Iterator[tuple[Input, Trial | None]]:
+        for x in inputs:
+            partition = partition_of(x)
+            yield x, self.law.move(x, None, partition, self.rng)
+            small = x.n <= _SWEPT_UP_TO and not partition.trivial
+            if self._sweeps and small and self.rng.random() < 0.5:
+                yield from ((x, trial) for trial in sweep(x, partition, self.rng))
+
     def _violations(self, inputs: Iterator[Input], tally: Tally) -> Iterator[Ruling]:
-        while not tally.done:
-            x = next(inputs)
+        for x, trial in self._trials(inputs):
+            if tally.done:
+                return
             try:
-                trial = self.law.move(x, None, partition_of(x), self.rng)
                 tally.add(ruling := trial and self.judge.rule(trial))
                 if ruling and ruling.outcome == "violated":
                     yield ruling
@@ -133,25 +128,29 @@ class Search:
         reason = reason and reason.replace("the partition changed", "the score changed")
         return Result(self.law.name, scope, verdict, tally.effective, self.judge.calls, reason)
 
-    def _smallest(self, found: Ruling) -> Ruling:
-        """Shrinks the find and a few more among the smallest inputs, as one alone may be stuck."""
-        judge, calls, fewest = self.judge, self.plan.shrinking_calls, self.plan.habitat.fewest
-        best, last_call = shrink(judge, found, fewest, calls), judge.calls + calls
-        low = max(fewest, (self.plan.k or 2) + 1)
-        n = best.trial.before.n
-        if n > low + 1 or not is_tidy(best.trial):
-            inputs = self._generated(
-                range(min(low, n), min(n, low + 3) + 1) if n > low else range(low, low + 1)
-            )
-            for other in self._violations(inputs, Tally(self.plan.general_trials // 2, ties_count=False)):
-                best = min(
-                    best, shrink(judge, other, fewest, calls // 3), key=lambda each: complexity(each.trial)
-                )
-                if judge.calls >= last_call or (best.trial.before.n <= low + 1 and is_tidy(best.trial)):
-                    break
+    def _shrunk(self, found: Ruling, calls: int) -> Ruling:
+        judge, fewest = self.judge, self.plan.habitat.fewest
+        small = shrink(judge, found, fewest, calls, polish=False)
+        polished = shrink(judge, small, fewest, calls)
+        if is_tidy(polished.trial) or self.plan.kind != "points" or not small.trial.is_free:
+            return polished
         with suppress(SubjectFailure):
-            rulings = map(judge.rule, _whole_distances(best.trial))
-            best = next((ruling for ruling in rulings if ruling.outcome == "violated"), best)
+            rulings = map(judge.rule, whole_distances(small.trial))
+            return next((ruling for ruling in rulings if ruling.outcome == "violated"), small)
+        return small
+
+    def _smallest(self, found: Ruling) -> Ruling:
+        """Dropping objects alone gets stuck, so search again among the smallest inputs."""
+        plan, judge = self.plan, self.judge
+        best, low = self._shrunk(found, plan.shrinking_calls), max(plan.habitat.fewest, (plan.k or 2) + 1)
+        last_call = judge.calls + plan.shrinking_calls
+        if (n := best.trial.before.n) > low + 1:
+            inputs = self._generated(range(low, min(n, low + 4)))
+            for other in self._violations(inputs, Tally(plan.general_trials // 2, ties_count=False)):
+                other = self._shrunk(other, plan.shrinking_calls // 3)
+                best = min(best, other, key=lambda each: complexity(each.trial))
+                if judge.calls >= last_call or best.trial.before.n <= low + 1:
+                    break
         return best
 
     def violated(self, found: Ruling, trials: int) -> Result:
@@ -161,6 +160,7 @@ class Search:
 
     def in_general(self, trials: int) -> Result:
         tally = Tally(trials, ties_count=False)
+        self._sweeps = may_improve(self.law) and not self.plan.habitat.dimensions
         found = next(self._violations(self._generated(), tally), None)
         return self.violated(found, tally.effective) if found else self._unbroken("general", tally)
 
@@ -170,6 +170,11 @@ class Search:
         found = next(self._violations(cycle(sample.x for sample in samples), tally), None)
         if found is None:
             return replace(self._unbroken("data", tally), rows=n), None
+        with suppress(SubjectFailure):
+            maps = found.trial.map.simpler() if found.trial.map else ()
+            trial = found.trial
+            milder = (self.judge.rule(replace(trial, map=each).on(trial.before)) for each in maps)
+            found = next((ruling for ruling in milder if ruling.outcome == "violated"), found)
         sample = next(each for each in samples if np.array_equal(each.x.values, found.trial.before.values))
         witness = self.judge.witness(found, sample.names)
         witness.trial.before.ids = sample.rows

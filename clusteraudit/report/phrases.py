@@ -127,7 +127,7 @@ def story(witness: Witness) -> list[str]:
     if witness.first is None:
         return [sentence(f"On this input, {witness.change}")]
     if witness.scores:
-        return [f"Clusters: {told[0]}", sentence(witness.change)]
+        return [f"The partition: {told[0]}", sentence(witness.change)]
     if witness.target:
         wanted = (
             braces(witness.target, witness.names)

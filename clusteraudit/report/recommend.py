@@ -120,7 +120,7 @@ def recommend_blocks(advice: Recommendation) -> Iterator[Block]:
     yield from _some(advice) if advice.picks else _none(advice)
     yield from _rejections(advice)
     relevant = [*(pick.row for pick in advice.picks), *(row for row in table.rows if row.audit.failure)]
-    notes = list(words.row_notes(relevant, len(table.rows)))
+    notes = list(words.row_notes(relevant, [row.name for row in table.rows]))
     if advice.picks:
         notes.append("A law that held did so in every trial, which is evidence and not proof.")
     if advice.picks and "k-richness" not in table.laws and "richness" not in table.laws:

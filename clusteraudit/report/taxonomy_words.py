@@ -4,10 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from clusteraudit.laws import LAWS
+from clusteraudit.laws.law import ReachLaw
 from clusteraudit.laws.words import count, listed
 from clusteraudit.report import phrases
-from clusteraudit.results import ABOUT_ALL_INPUTS, Result, Scope, Verdict
+from clusteraudit.results import Result, Scope, Verdict
 from clusteraudit.taxonomy.results import Comparison, Row, Standing, Taxonomy
+
+_ABOUT_ALL_INPUTS = {law.name for law in LAWS if isinstance(law, ReachLaw)}
 
 MEANINGS: dict[Verdict, str] = {
     "held": "held in every trial (evidence, not proof)",
@@ -35,7 +39,7 @@ def title(table: Taxonomy, name: str = "Taxonomy") -> str:
 def verdict(row: Row, law: str, scope: Scope) -> Verdict | None:
     """None for a cell that stays empty."""
     result = row.audit.result(law, scope)
-    return None if result is None or result.reason == ABOUT_ALL_INPUTS else result.verdict
+    return None if result is None or (scope == "data" and law in _ABOUT_ALL_INPUTS) else result.verdict
 
 
 def published(row: Row, law: str, scope: Scope = "general") -> Verdict | None:
@@ -110,14 +114,16 @@ def _row_notes(row: Row) -> Iterator[str]:
         yield f"{listed(names, most=30)}: {reason}."
 
 
-def row_notes(rows: Sequence[Row], everyone: int | None = None) -> Iterator[str]:
+def row_notes(rows: Sequence[Row], everyone: Sequence[str] = ()) -> Iterator[str]:
     """Each once, after the subjects that it is about, unless they are `everyone`: by default all the rows."""
     subjects: dict[str, dict[str, None]] = defaultdict(dict)
     for row in rows:
         for note in _row_notes(row):
             subjects[note][row.name] = None
     for note, names in subjects.items():
-        yield note if len(names) == (everyone or len(rows)) else f"[{', '.join(names)}] {note}"
+        others = [name for name in everyone or (row.name for row in rows) if name not in names]
+        about = f"all but {', '.join(others)}" if 2 * len(others) + 2 < len(names) else ", ".join(names)
+        yield f"[{about}] {note}" if others else note
 
 
 def notes(table: Taxonomy) -> list[str]:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from clusteraudit.audit.many import run_audits
-from clusteraudit.audit.request import Request
+from clusteraudit.audit.prepare import check_k
+from clusteraudit.audit.request import MOST_CLUSTERS, Request
 from clusteraudit.audit.run import Progress, run_audit
 from clusteraudit.data.load import load
 from clusteraudit.errors import UsageError
@@ -59,10 +60,12 @@ def rows_of(
     ]
 
 
-def check_data(settings: Request) -> None:
-    """A bad file is one mistake, not one for each subject."""
+def check_shared(settings: Request) -> None:
+    """A bad file or a bad k is one mistake, not one for each subject."""
+    if settings.k is not None and not 2 <= settings.k <= MOST_CLUSTERS:
+        raise UsageError(f"A table needs k from 2 to {MOST_CLUSTERS}, not {settings.k}. Choose another -k.")
     if settings.data is not None:
-        load(settings.data, settings.reading)
+        check_k(settings.k, load(settings.data, settings.reading))
 
 
 def check_some_ran(rows: Sequence[Row]) -> None:
@@ -79,7 +82,7 @@ def taxonomy(
     progress: Progress = lambda done, total: None,
 ) -> Taxonomy:
     """`settings` is what the audits share: everything but its subject."""
-    check_data(settings)
+    check_shared(settings)
     laws = settings.laws or find_laws(preset.laws if preset else ())
     shared = _TheoryRequest(**{**vars(settings), "laws": laws})
     rows = rows_of([replace(shared, subject=spec) for spec in specs], optional, jobs, progress)

@@ -1,0 +1,57 @@
+"""Trials that only a score needs, beside the moves that it shares with the laws for algorithms."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from clusteraudit.arrays import Floats
+from clusteraudit.chance import Rng, decades
+from clusteraudit.engine.passes import SMALL
+from clusteraudit.geometry import as_points, lifted
+from clusteraudit.inputs import Input
+from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.words import changed
+from clusteraudit.partition import Partition
+
+_SWEPT_INSIDE, _SWEPT_BETWEEN = 10, 3
+
+
+def _with_pairs(x: Input, values: Floats) -> Input | None:
+    return as_points(values, x) if x.kind == "points" else x.with_values(values)
+
+
+def sweep(x: Input, partition: Partition, rng: Rng) -> Iterator[Trial]:
+    """A slight consistent change of each pair in turn.
+
+    A score, unlike a partition, answers to the slightest change. One pair with the wrong slope breaks
+    consistency, and is hidden by all the others in a change of many.
+    """
+    values, step = x.values, decades(rng, -3.3, -1.3)
+    if x.kind == "points" and x.pairs.any():  # just enough room for one distance to change alone
+        values = np.sqrt(lifted(x.pairs, 0.0) ** 2 + 2.2 * step * x.pairs[partition.together].max() ** 2)
+    if (before := _with_pairs(x, values)) is None:
+        return
+    inside, between = (
+        rng.permutation(np.flatnonzero(each)) for each in (partition.together, ~partition.together)
+    )
+    for pair in (*inside[:_SWEPT_INSIDE], *between[:_SWEPT_BETWEEN]):
+        falls = partition.together[pair] != (x.kind == "similarity")
+        new = values.copy()
+        new[pair] *= 1 - step if falls else 1 + step
+        if after := _with_pairs(before, new):
+            yield Trial.free(before, None, after)
+
+
+def whole_distances(trial: Trial) -> Iterator[Trial]:
+    """Rounding the coordinates would spoil an inner change, so round the distances and embed them anew."""
+    before, after = trial.before, trial.after
+    if after is None or before.n > SMALL:
+        return
+    for top in (10, 20, 30, 50, 70, 100, 300, 1000, 3000):
+        unit = before.pairs.max() / top
+        old, steps = (before.pairs / unit).round(), np.zeros(len(before.pairs))
+        moves = (after.pairs - before.pairs)[changed(trial)] / unit
+        steps[changed(trial)] = np.sign(moves) * np.ceil(np.abs(moves))
+        first, second = (as_points(np.maximum(each, 1), before) for each in (old, old + steps))
+        if first and second:
+            yield Trial.free(first, trial.k, second)
