@@ -71,6 +71,11 @@ class Input:
         return self.pairs.argsort()
 
     @cached_property
+    def ranked(self) -> Floats:
+        """Their values in that order."""
+        return self.pairs.take(self.order)
+
+    @cached_property
     def bounded(self) -> bool:
         """Whether these are similarities of at most 1, such as correlations, that should stay so."""
         return self.diagonal is not None and bool(np.abs(self.diagonal - 1).max() < UNIT_DIAGONAL)
@@ -99,7 +104,7 @@ class Input:
         """Those objects alone, each once, in that order."""
         if self.kind == "points":
             values = self.values[rows]
-        elif len(rows) > 40:
+        elif len(rows) > max(40, self.n // 3):
             values = squareform(self.array().take(rows, 0).take(rows, 1), checks=False)
         else:
             first, second = pair_ends(len(rows))

@@ -21,3 +21,11 @@ def shared():
 @pytest.fixture(scope="session")
 def samples():
     return ROOT / "samples"
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line in this process, and gives its exit code, output and errors."""
+    from clusteraudit.cli import run
+
+    return lambda words, *more: (run([*words.split(), *map(str, more)]), *capsys.readouterr())

@@ -114,7 +114,9 @@ def _audit(
         if reason := _excuse(laws[name], scope, Setting(kind, k, subject.traits.metric)):
             settled[name, scope] = Result(name, scope, "not-applicable", reason=reason)
     tasks = [Task(*cell) for cell in cells if cell not in settled]
-    with Workers(Runner(subject, plan, laws), jobs, release=subject.close) as workers:
+    with Workers(
+        Runner(subject, plan, laws), jobs, release=subject.close, crowd=subject.traits.sort == "built-in"
+    ) as workers:
         progress(0, len(tasks))
         for count, (place, done) in enumerate(workers.map(tasks), 1):
             assert done.result

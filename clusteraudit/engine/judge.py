@@ -25,6 +25,7 @@ QUICK, THOROUGH = 2, 16
 """Jittered runs per input. Two inputs that share their possible answers look firm and different
 with a chance of at most 4**-runs, so only a thorough ruling is ever reported."""
 
+_GLANCE = 100
 _COARSE = 1e-4
 """Jitter that takes an input clear of a subject's own tie-breaking noise."""
 
@@ -72,7 +73,8 @@ class Judge(Caller):
         `patience` is how often to run the second input, for a law about repeats.
         """
         first = self.answer(trial.before, trial.k)
-        if not self.law.premise(trial, first):
+        glanced = self._glance(trial, first)
+        if not glanced and not self.law.premise(trial, first):
             return Ruling("void", trial, first)
         second = first if trial.after is None else self.answer(trial.after, trial.k_after)
         if self.law.about_repeats:
@@ -81,6 +83,8 @@ class Judge(Caller):
         outcome: Outcome
         if self.law.conclusion(trial, first, second):
             outcome = "kept"
+        elif glanced and not self.law.premise(trial, first):
+            outcome = "void"
         elif self.law.about_repeats:
             outcome = self._rule_on_repeats(trial, care)
         elif trial.after is None:
@@ -88,6 +92,17 @@ class Judge(Caller):
         else:
             outcome = self._rule_on_change(trial, first, second, care, strict)
         return Ruling(outcome, trial, first, None if trial.after is None else second)
+
+    def _glance(self, trial: Trial, first: Answer) -> bool:
+        """Whether a large trial meets the premise among some of its objects.
+
+        That is enough to count it as effective. If it then breaks the law, every pair is checked.
+        """
+        if not self.law.pair_by_pair or trial.before.n < 6 * _GLANCE:
+            return False
+        rows = np.arange(self.calls % 5, trial.before.n, trial.before.n // _GLANCE)
+        part = trial.keeping(rows)
+        return part is not None and self.law.premise(part, first.take(rows))
 
     def _rule_on_change(
         self, trial: Trial, first: Answer, second: Answer, care: int, strict: bool

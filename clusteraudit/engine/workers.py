@@ -71,9 +71,19 @@ class Workers(Generic[Item, Value]):
     """Processes start when there is first more than one item, and none outlives the `with` block."""
 
     def __init__(
-        self, function: Callable[[Item], Value], jobs: int | None, release: Callable[[], None] | None = None
+        self,
+        function: Callable[[Item], Value],
+        jobs: int | None,
+        release: Callable[[], None] | None = None,
+        *,
+        crowd: bool = False,
     ) -> None:
-        """`release` lets go of what the function holds and a copy of this process must not share."""
+        """`release` lets go of what the function holds and a copy of this process must not share.
+
+        With `crowd`, and no number of jobs, a few more items than cores all start at once and share the
+        cores, where the last would otherwise run alone. It is not for work that has a timeout.
+        """
+        self._crowd = crowd and not jobs
         self._function, self._jobs, self._release = function, jobs or cores(), release
         self._cluster = None if jobs else CLUSTER.get()
         self._submit: Submit | None = None
@@ -118,7 +128,7 @@ class Workers(Generic[Item, Value]):
         elif self._submit is None and min(self._jobs, count) > 1:
             import cloudpickle
 
-            pool = self._start(min(self._jobs, count))
+            pool = self._start(count if self._crowd and count < 2 * self._jobs else min(self._jobs, count))
             self._submit = lambda item: pool.submit(_work, cloudpickle.dumps(item))
         return self._submit
 

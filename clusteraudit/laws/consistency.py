@@ -62,6 +62,7 @@ def _law(
         tell=tell_pairs,
         size=stretch,
         unit=STRETCH,
+        pair_by_pair=True,
         rows=lambda kind: None if kind != "points" else 2000 if outer else EMBEDDABLE,
         unfit=TrialLaw.unfit if outer else _pinned,
         prepare=TrialLaw.prepare if outer else in_general_position,

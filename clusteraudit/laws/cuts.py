@@ -35,8 +35,7 @@ def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | No
     """Add a graph shaped like the cut tree, with weights in the same order: each of its cuts stays least."""
     old = _similarities(x)
     edges, weights = _tree(x)
-    levels, places = np.unique(weights, return_inverse=True)
-    added = reshaped(levels, rng)[places]
+    added = reshaped(*np.unique(weights, return_inverse=True), rng)
     if not added.any():
         return None
     step = np.zeros(len(old))

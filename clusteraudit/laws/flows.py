@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 from clusteraudit.arrays import Floats, Ints, Mask, pair_ends
@@ -71,11 +72,10 @@ class _Pushed:
         self.unit = 2.0 ** (np.frexp(square.sum(axis=1).max())[1] - 29)
         self.capacity = np.round(square / self.unit).astype(np.int32)
         self.error = float(np.abs(self.capacity * self.unit - square).sum() / 2)
-        self.degrees = self.capacity.sum(axis=1)
+        self.degrees, self.graph = self.capacity.sum(axis=1), csr_array(self.capacity)
 
     def cut(self, source: int, sink: int) -> tuple[float, Mask]:
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+        from scipy.sparse.csgraph import maximum_flow
 
         capacity, objects = self.capacity, np.arange(len(self.capacity))
         # Paths of up to three steps usually fill all edges of the lighter end, which then is the cut.
@@ -84,10 +84,11 @@ class _Pushed:
         have, want = np.maximum(surplus, 0.0), np.maximum(-surplus, 0.0)
         if (np.outer(have, want) <= capacity * want.sum()).all():
             return self.degrees[light] * self.unit, (objects == light) == (light == source)
-        result = maximum_flow(csr_array(capacity), source, sink)
-        residual = csr_array(capacity > result.flow.toarray())
-        reached = breadth_first_order(residual, source, return_predecessors=False)
-        return result.flow_value * self.unit, np.isin(objects, reached)
+        result = maximum_flow(self.graph, source, sink)
+        spare, reached = capacity > result.flow.toarray(), objects == source
+        while (further := spare[reached].any(axis=0) & ~reached).any():
+            reached |= further
+        return result.flow_value * self.unit, reached
 
 
 def cuts(similarities: Floats, n: int) -> Cuts:

@@ -1,5 +1,6 @@
 """Changes that keep the order of values, and the way from changed distances back to an input."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -10,39 +11,63 @@ from clusteraudit.geometry import as_points, lifted, shared_by_twins
 from clusteraudit.inputs import Input
 from clusteraudit.laws.consistent_moves import shrinkage
 
+Curve = Callable[[Floats, Ints], Floats]
+"""New values from old ones and their places among the levels. Rounding aside, it rises."""
 
-def reshaped(levels: Floats, rng: Rng) -> Floats:
-    """Other values in place of these, which ascend strictly from 0 or more. So do they, and 0 stays 0."""
-    if levels[0] == 0:
-        return np.append(0.0, reshaped(levels[1:], rng)) if len(levels) > 1 else levels
-    count, low, high, way = len(levels), levels[0], levels[-1], rng.random()
-    at = int(rng.integers(count))
+_MANY = 100_000
+
+
+def _curve(levels: Floats, rng: Rng) -> Curve:
+    """For positive levels, in ascending order."""
+    count, low, high, way = len(levels), float(levels[0]), float(levels[-1]), rng.random()
+    at, factor = int(rng.integers(count)), shrinkage(rng)
     if way < 0.12:  # a power, within what float64 sums can still tell apart
         power = min(decades(rng, -1, 0.8), 8 / max(np.log10(high / low), 1e-9))
-        new = np.exp(np.log(levels * (1 / high)) * power) * high
-    elif way < 0.32:  # all nearly equal
-        new = levels * pick(rng, (decades(rng, -8.3, -6.3), decades(rng, -6.3, 0))) + high
-    elif way < 0.4:  # the closest nearly touch
-        new = levels - low * (1 - shrinkage(rng))
-    elif way < 0.47:  # ranks
-        new = np.linspace(high / count, high, count)
-    elif way < 0.62:  # gaps drawn anew
-        new = np.exp(pick(rng, (0.5, 1.5, 3.0)) * rng.standard_normal(min(count, 4096)))
-        new = np.resize(new, count).cumsum()
-        new *= high / new[-1]
-    elif way < 0.85:  # a step at one value
-        new = levels.copy()
-        if rng.random() < 0.5:
-            new[at:] /= shrinkage(rng)
-        else:
-            new[: at + 1] *= shrinkage(rng)
-    elif way < 0.93:  # a run of values, or just one, presses against a neighbour
-        new, end = levels.copy(), min(count - 1, at + pick(rng, (1, 1 + int(rng.integers(count)))))
-        anchor = levels[pick(rng, (at, end))]
-        new[at : end + 1] = anchor + (levels[at : end + 1] - anchor) * shrinkage(rng)
-    else:
-        new = levels * decades(rng, -9, 9)
-    return ascending(new)
+        return lambda values, _: np.exp(np.log(np.maximum(values, low) / high) * power) * high
+    if way < 0.32:  # all nearly equal
+        factor = pick(rng, (decades(rng, -8.3, -6.3), decades(rng, -6.3, 0)))
+        return lambda values, _: values * factor + high
+    if way < 0.4:  # the closest nearly touch
+        return lambda values, _: values - low * (1 - factor)
+    if way < 0.47:  # ranks
+        return lambda _, places: (places + 1) * (high / count)
+    if way < 0.62:  # gaps drawn anew; among many levels, for a run of them at a time
+        run = max(0, count.bit_length() - 12)
+        heights = np.exp(pick(rng, (0.5, 1.5, 3.0)) * rng.standard_normal((count >> run) + 2)).cumsum()
+        heights *= high / heights[-1]
+        return lambda _, places: heights.take(places >> run) + places * (1e-3 * high / count)
+    if way < 0.85:  # a step at one value
+        below, above = (factor, 1.0) if rng.random() < 0.5 else (1.0, 1 / factor)
+        return lambda values, _: values * np.array([below, above]).take(values >= levels[at])
+    if way < 0.93:  # a run of values, or just one, presses against a neighbour
+        start, end = levels[at], levels[min(count - 1, at + pick(rng, (1, 1 + int(rng.integers(count)))))]
+        anchor = pick(rng, (start, end))
+        return lambda values, _: np.where(
+            (start <= values) & (values <= end), anchor + (values - anchor) * factor, values
+        )
+    factor = decades(rng, -9, 9)
+    return lambda values, _: values * factor
+
+
+def reshaped(levels: Floats, places: Ints, rng: Rng, values: Floats | None = None) -> Floats:
+    """Other values for `levels[places]`, in the same order. The levels ascend from 0 or more, and 0 stays.
+
+    `values` is `levels[places]` if the caller has it: looking up millions of scattered places is slow.
+    """
+    zero = int(levels[0] == 0)
+    if len(levels) == zero:
+        return levels[places]
+    curve = _curve(levels[zero:], rng)
+    if values is None or len(levels) < _MANY:
+        return np.append(levels[:zero], ascending(curve(levels[zero:], np.arange(len(levels) - zero))))[
+            places
+        ]
+    new = curve(values, places)
+    # One step of a float for each place parts whatever rounding has tied.
+    new.view(np.int64)[:] += places
+    if zero:
+        new[values == 0] = 0
+    return new
 
 
 def ascending(values: Floats) -> Floats:
@@ -56,9 +81,7 @@ def ascending(values: Floats) -> Floats:
 @lru_cache(maxsize=2)
 def levels_of(x: Input) -> tuple[Floats, Ints]:
     """The distinct values of x in ascending order, made non-negative, and each pair's place among them."""
-    values = x.pairs if x.kind == "points" else x.values
-    order = x.order[::-1] if x.kind == "similarity" else x.order
-    ranked = values[order]
+    order, ranked = (x.order[::-1], -x.ranked[::-1]) if x.kind == "similarity" else (x.order, x.ranked)
     # Distances between points that differ only by rounding are one level.
     rises = np.append(True, ranked[1:] > ranked[:-1] + (1e-13 * ranked[-1] if x.kind == "points" else 0))
     places = np.empty(len(order), dtype=np.intp)

@@ -15,7 +15,7 @@ from clusteraudit.partition import Partition
 
 def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
     levels, places = levels_of(x)
-    after = realised(x, reshaped(levels, rng).take(places), rng)
+    after = realised(x, reshaped(levels, places, rng, x.values if x.kind == "distance" else None), rng)
     return after and Trial.free(x, k, after)
 
 
@@ -23,7 +23,7 @@ def _premise(trial: Trial, partition: Partition) -> bool:
     if (inputs := changed_pairs(trial)) is None:
         return False
     before, after = inputs
-    in_order = same_order(before.pairs, after.pairs, before.order, slack(before), slack(after))
+    in_order = same_order(before.ranked, after.pairs.take(before.order), slack(before), slack(after))
     return in_order and same_zeros(before, after)
 
 
@@ -43,5 +43,6 @@ ORDER = TrialLaw(
     tell=partial(tell_pairs, keeping="the order of all values"),
     size=stretch,
     unit=STRETCH,
+    pair_by_pair=True,
     rows=lambda kind: EMBEDDABLE if kind == "points" else None,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusteraudit.arrays import Floats, Ints
+from clusteraudit.arrays import Floats
 from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Trial
 
@@ -30,9 +30,8 @@ def changed_pairs(trial: Trial) -> tuple[Input, Input] | None:
     return (before, after) if changed else None
 
 
-def same_order(old: Floats, new: Floats, order: Ints, old_slack: float = 0, new_slack: float = 0) -> bool:
-    """Whether both rise together and tie together. `order` sorts `old`."""
-    old, new = old.take(order), new.take(order)
+def same_order(old: Floats, new: Floats, old_slack: float, new_slack: float) -> bool:
+    """Whether `new` rises where `old` does, and stays level elsewhere. `old` is sorted."""
     if not old_slack and not new_slack:
         return bool(((new[1:] > new[:-1]) == (old[1:] > old[:-1])).all() and (new[1:] >= new[:-1]).all())
     steps = np.diff(new)

@@ -97,4 +97,5 @@ SCALE = TrialLaw(
     size=lambda trial: max(_factor(trial), 1 / _factor(trial)) - 1,
     unit="relative change of scale",
     symmetry=True,
+    pair_by_pair=True,
 )

@@ -19,34 +19,32 @@ from clusteraudit.partition import Partition
 
 
 @lru_cache(maxsize=2)
-def _merges(x: Input) -> tuple[Floats, Ints]:
-    """Positive lengths in the order of the pairs, and the merge of single linkage that joins each pair."""
+def _merges(x: Input) -> tuple[Floats, Ints, Ints]:
+    """A length for each pair, the merge of single linkage that joins it, and the tree's edges."""
     levels, places = levels_of(x)
     if x.kind == "similarity":
         levels = 1 / (levels if levels[0] > 0 else levels + levels[min(1, len(levels) - 1)] + 1e-300)
     lengths = levels[places]
     tree = linkage(lengths, "single")
     tree[:, 2] = np.arange(x.n - 1)
-    return lengths, cophenet(tree).astype(np.intp)
+    merge, edges = cophenet(tree).astype(np.intp), np.empty(x.n - 1, dtype=np.intp)
+    edges[merge[x.order[::-1]]] = x.order[::-1]  # the shortest pair of each merge is assigned last
+    return lengths, merge, edges
 
 
 def _move(keep_edges: bool, x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
     """Keep the merges and their order, and redraw the other pairs above the merge that joins them."""
-    lengths, merge = _merges(x)
-    edges = np.empty(x.n - 1, dtype=np.intp)
-    longest_first = lengths.argsort(kind="stable")[::-1]
-    edges[merge[longest_first]] = longest_first
+    lengths, merge, edges = _merges(x)
     heights = lengths[edges]
     if rng.random() < 0.5:
-        distinct, places = np.unique(heights, return_inverse=True)
-        heights = reshaped(distinct, rng)[places]
+        heights = reshaped(*np.unique(heights, return_inverse=True), rng)
     if not keep_edges and rng.random() < 0.8:
-        shuffled = rng.permutation(len(merge))
+        shuffled, edges = rng.permutation(len(merge)), edges.copy()
         edges[merge[shuffled]] = shuffled
     floor = heights[merge]
     # From a hair above the floor, which makes shortcuts, to far above it, which leaves only the tree.
     low, high = sorted((rng.uniform(-4, 2), rng.uniform(-1, 3)))
-    drawn = floor + pick(rng, (floor, heights[-1])) * 10 ** rng.uniform(low, high, len(merge))
+    drawn = floor + pick(rng, (floor, heights[-1])) * np.exp(np.log(10) * rng.uniform(low, high, len(merge)))
     redraw = (rng.random(len(merge)) < pick(rng, (1.0, 1.0, decades(rng, -1, 0)))) | (lengths <= floor)
     new = np.where(redraw & (lengths > 0), drawn, lengths)
     new[edges] = heights
@@ -84,11 +82,22 @@ def _paths(x: Input) -> Floats:
     return _bottlenecks(x.pairs)
 
 
+@lru_cache(maxsize=2)
+def _levels(x: Input) -> tuple[Floats, Ints]:
+    """The distinct bottlenecks, of which there are fewer than objects, and each pair's place among them."""
+    levels = np.unique(_paths(x))
+    return levels, levels.searchsorted(_paths(x))
+
+
 def _same_paths(trial: Trial, partition: Partition) -> bool:
     if (inputs := changed_pairs(trial)) is None:
         return False
-    old, new = (_paths(x) for x in inputs)
-    return same_order(old, new, old.argsort(), *map(slack, inputs)) and same_zeros(*inputs)
+    (levels, places), new = _levels(inputs[0]), _paths(inputs[1])
+    new_levels = np.empty(len(levels))
+    new_levels[places] = new
+    if np.abs(new_levels[places] - new).max() > slack(inputs[1]):
+        return False
+    return same_order(levels, new_levels, *map(slack, inputs)) and same_zeros(*inputs)
 
 
 def _same_tree(trial: Trial, partition: Partition) -> bool:
@@ -98,6 +107,8 @@ def _same_tree(trial: Trial, partition: Partition) -> bool:
     before, after = trial.before, trial.after
     common = (before.pairs <= _paths(before) + slack(before)) & (after.pairs <= _paths(after) + slack(after))
     paths = _paths(before)
+    if np.array_equal(common, before.pairs <= paths):  # all that the first input's trees can use
+        return True
     only_common = np.where(common, paths, paths.max() + np.abs(paths).max() + 1)
     return bool((_bottlenecks(only_common) <= paths + slack(before)).all())
 
