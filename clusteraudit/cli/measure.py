@@ -50,7 +50,7 @@ if TYPE_CHECKING:
 @options.jobs
 @options.timeout
 @options.max_objects
-@options.formats()
+@options.formats("html")
 @options.witnesses
 @reading_options
 def measure(
@@ -92,6 +92,10 @@ def measure(
     gated = Gated(found.audit, Gate(tuple(law.name for law in required)))
     if out.form == "json":
         out.json(measure_json(found, gated, out.place))
+    elif out.form == "html":
+        from clusteraudit.report.html import measure_html
+
+        out.write(measure_html(found, gated))
     else:
         out.show(measure_blocks(found, gated, out.screen.width))
     if witnesses:

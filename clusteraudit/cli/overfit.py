@@ -30,6 +30,10 @@ def _example(out: Output, sizes: tuple[int, ...], splits: int, seed: int) -> Exi
     example = two_intervals(sizes, splits, seed)
     if out.form == "json":
         out.json(intervals_json(example))
+    elif out.form == "html":
+        from clusteraudit.report.html.overfit import intervals_html
+
+        out.write(intervals_html(example))
     else:
         out.show(intervals_blocks(example))
     return Exit.PASSED
@@ -63,7 +67,7 @@ def _example(out: Output, sizes: tuple[int, ...], splits: int, seed: int) -> Exi
 @options.seed
 @options.timeout
 @options.max_objects
-@options.formats()
+@options.formats("html")
 @reading_options
 def overfit(
     data: str | None,
@@ -104,6 +108,10 @@ def overfit(
         result = audit.overfit(dataset, specs, plan, advance)
     if out.form == "json":
         out.json(overfit_json(result))
+    elif out.form == "html":
+        from clusteraudit.report.html.overfit import overfit_html
+
+        out.write(overfit_html(result))
     else:
         out.show(overfit_blocks(result))
     failed = [outcome for outcome in result.outcomes if outcome.error]

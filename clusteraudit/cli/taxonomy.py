@@ -29,6 +29,10 @@ def _write(table: "Taxonomy", out: Output, counterexamples: bool) -> None:
         out.write(taxonomy_markdown(table, counterexamples))
     elif out.form == "latex":
         out.write(taxonomy_latex(table))
+    elif out.form == "html":
+        from clusteraudit.report.html import taxonomy_html
+
+        out.write(taxonomy_html(table))
     elif out.form == "csv":
         out.write(taxonomy_csv(table))
         for each in notes(table):
@@ -57,7 +61,7 @@ def _write(table: "Taxonomy", out: Output, counterexamples: bool) -> None:
 @options.jobs
 @options.timeout
 @options.max_objects
-@options.formats("markdown", "latex", "csv")
+@options.formats("markdown", "latex", "csv", "html")
 @click.option("--counterexamples", is_flag=True, help="Write out the counterexample behind every ✗.")
 @options.witnesses
 @reading_options

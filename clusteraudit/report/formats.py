@@ -13,6 +13,7 @@ FORMATS = {
     "json": "clusteraudit.report.json",
     "markdown": "clusteraudit.report.markdown",
     "junit": "clusteraudit.report.junit",
+    "html": "clusteraudit.report.html",
 }
 """By name and not imported, so that --help can list them at no cost."""
 

@@ -41,6 +41,10 @@ def _origin(found: MeasureAudit) -> str | None:
     return f"The labels on the data come from {found.labels}{score}."
 
 
+def about(found: MeasureAudit) -> str:
+    return " ".join(filter(None, (f"{str(found.measure.better).capitalize()} is better.", _origin(found))))
+
+
 def measure_json(found: MeasureAudit, gated: Gated, place: Place) -> dict[str, Any]:
     return gated_json(gated, place) | {
         "measure": found.measure.name,
@@ -66,9 +70,7 @@ def _table(audit: Audit) -> Block:
 def measure_blocks(found: MeasureAudit, gated: Gated, width: int) -> Iterator[Block]:
     audit = found.audit
     yield text(phrases.title(audit), "bold")
-    yield text(
-        " ".join(filter(None, (f"{str(found.measure.better).capitalize()} is better.", _origin(found))))
-    )
+    yield text(about(found))
     yield from () if audit.failure else ("", _table(audit))
     yield from ("", text(conclusion(audit), "bold"))
     shown = [each for each in audit.results if each.witness]

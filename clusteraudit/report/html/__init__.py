@@ -1,0 +1,43 @@
+"""Reports as one HTML file, with no script and nothing to fetch."""
+
+from collections.abc import Sequence
+
+from clusteraudit.gate import Gated
+from clusteraudit.measures.audit import MeasureAudit
+from clusteraudit.measures.laws import AXIOMS
+from clusteraudit.report import measure, phrases
+from clusteraudit.report.html.page import page
+from clusteraudit.report.report import Report
+from clusteraudit.results import Result
+from clusteraudit.taxonomy.results import Taxonomy
+
+
+def _failing(audits: Sequence[Gated]) -> list[Result]:
+    return [breach.result for gated in audits for breach in gated.breaches if breach.result]
+
+
+def _lead(gated: Gated) -> Result | None:
+    """The counterexample that is open from the start: one that fails the gate, else the gravest."""
+    by_movement = sorted(gated.audit.results, key=lambda each: -each.impact.moved if each.impact else 0)
+    results = [*_failing([gated]), *by_movement]
+    return next((each for each in results if each.witness), None)
+
+
+def render(report: Report) -> str:
+    failing = _failing(report.audits)
+    if report.batch:
+        return page("batch.html", essential=failing, audits=report.audits)
+    gated = report.audits[0]
+    conclusion = phrases.conclusion(gated.audit)
+    return page(
+        "audit.html", essential=failing, gated=gated, lead=_lead(gated), conclusion=conclusion, about=""
+    )
+
+
+def measure_html(found: MeasureAudit, gated: Gated) -> str:
+    conclusion, about = measure.conclusion(found.audit), measure.about(found)
+    return page("audit.html", AXIOMS, gated=gated, lead=_lead(gated), conclusion=conclusion, about=about)
+
+
+def taxonomy_html(table: Taxonomy) -> str:
+    return page("taxonomy.html", table=table)

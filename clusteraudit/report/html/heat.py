@@ -1,0 +1,116 @@
+"""Heat maps of a witness's pairs: a table with the numbers if they fit, else an image."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap, to_hex
+from matplotlib.figure import Figure
+from scipy.spatial.distance import squareform
+
+from clusteraudit.arrays import Floats, Ints, pair_ends
+from clusteraudit.laws.words import number
+from clusteraudit.partition import NOISE
+from clusteraudit.report.html.places import ranks
+from clusteraudit.report.html.scene import Scene, Side, sample
+from clusteraudit.report.html.sketch import Look, look, short
+from clusteraudit.report.html.svg import INK, canvas
+from clusteraudit.report.html.views import pair_values
+
+MOST_ROWS = 150
+_SHADES = ListedColormap(colormaps["bone"](np.linspace(0.25, 0.97, 32)))
+_CHANGES = ListedColormap(["#0072b2", "#f4f6f8", "#d55e00"])
+_MOST_BLOCKS = 12
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    colour: str
+    dark: bool
+    change: str
+    """`closer`, `farther` or nothing."""
+
+
+@dataclass(frozen=True)
+class HeatRow:
+    name: str
+    look: Look | None
+    cells: list[Cell]
+
+
+def _shades(scene: Scene, side: Side) -> Floats:
+    """By rank, and on one scale for both sides where single pairs changed."""
+    peers = scene.sides if scene.pairs_changed else (side,)
+    return ranks(side.x.pairs, np.concatenate([each.x.pairs for each in peers]))
+
+
+def heat_rows(scene: Scene, side: Side) -> list[HeatRow]:
+    """The lower triangle. The first row has no cells."""
+    changes = dict.fromkeys(scene.closer.tolist(), "closer") | dict.fromkeys(
+        scene.farther.tolist(), "farther"
+    )
+    rows = [
+        HeatRow(short(scene.names[row]), None if side.clusters is None else look(int(side.clusters[own])), [])
+        for own, row in enumerate(side.present)
+    ]
+    cells = zip(pair_ends(side.x.n)[1], pair_values(side.x), _shades(scene, side), strict=True)
+    for pair, (row, value, shade) in enumerate(cells):
+        rows[row].cells.append(
+            Cell(number(value, 4), to_hex(_SHADES(shade)), shade < 0.42, changes.get(pair, ""))
+        )
+    return rows
+
+
+def hides_digits(side: Side) -> bool:
+    return any(float(number(value, 4)) != value for value in pair_values(side.x))
+
+
+def _order(scene: Scene, side: Side) -> Ints:
+    """Some of a side's objects, by their first cluster and then by their second."""
+    ends = pair_ends(len(scene.rows))[0][np.concatenate([scene.closer, scene.farther])]
+    rows = sample(len(scene.rows), MOST_ROWS, np.flatnonzero(scene.moved), np.unique(ends))
+    keys = np.full((len(scene.sides), len(scene.rows)), NOISE)
+    for key, each in zip(keys, scene.sides[::-1], strict=True):
+        key[each.present] = NOISE if each.clusters is None else each.clusters
+    rows = rows[np.lexsort(keys[:, rows])]
+    return side.present.searchsorted(rows[np.isin(rows, side.present)])
+
+
+def _image(values: Floats, clusters: Ints | None, colours: ListedColormap, low: float) -> tuple[Figure, Axes]:
+    figure = canvas(215, 215)
+    axes = figure.add_axes((0.07, 0.02, 0.91, 0.91))
+    axes.set_axis_off()
+    axes.imshow(values, cmap=colours, vmin=low, vmax=1, interpolation="none")
+    axes.set(xlim=(-0.5, len(values) - 0.5), ylim=(len(values) - 0.5, -0.5))
+    if clusters is not None:
+        n, starts = len(clusters), np.flatnonzero(np.diff(clusters, prepend=NOISE - 1))
+        blocks = sorted(zip(starts, [*starts[1:], n], strict=True), key=lambda block: block[0] - block[1])
+        for start, end in blocks[:_MOST_BLOCKS]:
+            style, edge, middle = look(int(clusters[start])), -0.5 - 0.035 * n, (start + end - 1) / 2
+            corners = np.array([[start, end, end, start, start], [start, start, end, end, start]]) - 0.5
+            axes.plot(*corners, lw=1.4, color=style.colour, clip_on=False)
+            axes.plot([middle, edge], [edge, middle], style.marker, ms=6, color=style.colour, clip_on=False)
+    return figure, axes
+
+
+def heat_image(scene: Scene, side: Side) -> Figure:
+    order = _order(scene, side)
+    shades = squareform(_shades(scene, side))[np.ix_(order, order)]
+    return _image(shades, None if side.clusters is None else side.clusters[order], _SHADES, 0)[0]
+
+
+def change_image(scene: Scene) -> Figure:
+    """Pairs that came closer are above the diagonal, and those that parted are below it."""
+    side = scene.sides[0]
+    assert side.clusters is not None
+    order, changes = _order(scene, side), np.zeros(len(side.x.pairs))
+    changes[scene.closer], changes[scene.farther] = -1, 1
+    square = squareform(changes)[np.ix_(order, order)]
+    halves = np.triu(square.clip(max=0)) + np.tril(square.clip(min=0))
+    figure, axes = _image(halves, side.clusters[order], _CHANGES, -1)
+    axes.plot([0, 1], [1, 0], color=INK, lw=0.6, transform=axes.transAxes)
+    axes.text(0.97, 0.97, "closer", ha="right", va="top", transform=axes.transAxes)
+    axes.text(0.03, 0.03, "farther", ha="left", va="bottom", transform=axes.transAxes)
+    return figure

@@ -1,0 +1,100 @@
+"""The pictures of one side of a witness: its objects in the plane, and its tree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.spatial.distance import squareform
+
+from clusteraudit.algorithms.trees import Tree, cut_tree, spanning_tree
+from clusteraudit.arrays import Floats, Ints, pair_ends
+from clusteraudit.data.convert import reciprocal
+from clusteraudit.inputs import Input
+from clusteraudit.laws import cuts, spanning
+from clusteraudit.laws.words import number
+from clusteraudit.partition import NOISE
+from clusteraudit.report.html.places import tree_places
+from clusteraudit.report.html.scene import Scene, Side
+from clusteraudit.report.html.sketch import Sketch
+from clusteraudit.report.html.svg import FAINT, INK
+
+MOST_LINKS = 30
+"""More changed pairs than this would hide the objects. The heat maps mark them all."""
+_MOST_VALUES = 3
+
+
+def _objects(sketch: Sketch, scene: Scene, side: Side, named: Ints) -> Figure:
+    sketch.removed(np.setdiff1d(np.arange(len(scene.rows)), side.present))
+    moved = scene.moved[side.present]
+    for own, pale in ((~moved, not scene.small and bool(moved.any())), (moved, False)):
+        sketch.objects(side.present[own], None if side.clusters is None else side.clusters[own], pale)
+    sketch.rings(np.flatnonzero(scene.moved))
+    if scene.small:
+        sketch.names(scene.names)
+    else:
+        sketch.callouts(named, scene.names)
+    return sketch.figure
+
+
+def pair_values(x: Input) -> Floats:
+    """As the user reads them: similarities if the subject got those, else distances."""
+    return x.values if x.kind == "similarity" else x.pairs
+
+
+def plane(scene: Scene, side: Side, places: Floats, named: Ints) -> Figure:
+    """In a large scene, only the `named` objects get their names."""
+    sketch = Sketch(places, scene.small)
+    if scene.small and side.clusters is not None:
+        for cluster in np.setdiff1d(side.clusters, [NOISE]).tolist():
+            sketch.halo(side.present[side.clusters == cluster], cluster)
+    if 0 < scene.pairs_changed <= MOST_LINKS:
+        first, second = pair_ends(len(places))
+        few = scene.pairs_changed <= _MOST_VALUES
+        for pairs, dashes in ((scene.closer, "solid"), (scene.farther, "dashed")):
+            sketch.links(first[pairs], second[pairs], color=INK, linestyle=dashes, lw=1.5 if few else 0.8)
+            if few and scene.small:
+                values = [number(value, 4) for value in pair_values(side.x)[pairs]]
+                sketch.label_links(first[pairs], second[pairs], values)
+    return _objects(sketch, scene, side, named)
+
+
+@dataclass(frozen=True)
+class TreeSort:
+    name: str
+    weights: str
+    most: int
+    """The most objects whose tree is quick to find and can be read."""
+    cuts: bool
+
+    def of(self, x: Input) -> Tree:
+        if self.cuts:
+            return cut_tree(squareform(x.values if x.kind == "similarity" else reciprocal(x.pairs)))
+        first, second, weights = spanning_tree(squareform(x.pairs))
+        return first, second, np.abs(weights) if x.kind != "similarity" else -weights
+
+
+_SPANNING = TreeSort("minimum spanning tree", "from the closest pair on, each with its value", 1000, False)
+_CUT = TreeSort("minimum cut tree", "from the lightest cut on, each with its weight in similarity", 200, True)
+TREES = {
+    spanning.MST.name: _SPANNING,
+    spanning.PATH.name: _SPANNING,
+    cuts.MCT.name: _CUT,
+    cuts.FLOW.name: _CUT,
+}
+
+
+def tree(scene: Scene, side: Side, places: Floats, sort: TreeSort) -> Figure:
+    """Edges between clusters are dotted. A small tree has its edges numbered, and places of its own."""
+    assert side.clusters is not None
+    first, second, weights = sort.of(side.x)
+    sketch = Sketch(tree_places(first, second), True, 150) if scene.small else Sketch(places, False)
+    inside = (side.clusters[first] == side.clusters[second]) & (side.clusters[first] != NOISE)
+    sketch.links(first[inside], second[inside], color=FAINT, lw=2 if scene.small else 0.7)
+    sketch.links(first[~inside], second[~inside], color=INK, lw=1.3, linestyle="dotted")
+    if scene.small:
+        order = np.unique(
+            weights if sort.cuts or side.x.kind != "similarity" else -weights, return_inverse=True
+        )
+        labels = [f"#{rank + 1}: {number(weight, 4)}" for rank, weight in zip(order[1], weights, strict=True)]
+        sketch.label_links(first, second, labels)
+    return _objects(sketch, scene, side, first[:0])
