@@ -1,9 +1,10 @@
 """Whether a theorem says that no algorithm at all can have a set of laws."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from clusteraudit.laws.words import listed
-from clusteraudit.results import Audit
+from clusteraudit.results import Audit, Verdict
+from clusteraudit.theory.uniqueness import UNIQUENESS
 
 _IMPLICATIONS = (
     ({"inner-consistency", "outer-consistency"}, "consistency"),
@@ -15,14 +16,6 @@ _IMPLICATIONS = (
 )
 """In an order that one pass suffices for. Scaling keeps every order, so it is a case of the last five."""
 _KLEINBERG = ("scale-invariance", "richness", "consistency")
-_AXIOMS = ("scale-invariance", "k-richness", "consistency")
-_CHARACTERISED = {
-    "path-coherence": ("single-linkage", None),
-    "mst-coherence": ("single-linkage", None),
-    "flow-coherence": ("max-sum", 2),
-    "mct-coherence": ("max-sum", 2),
-}
-"""The one clustering function that has each law, and the only k for which that is proved."""
 
 
 def _implied(required: Collection[str]) -> set[str]:
@@ -37,21 +30,20 @@ def _following(laws: Collection[str], required: Collection[str]) -> str:
     return f" Your requirements imply {listed(derived)}." if derived else ""
 
 
-def _unique(required: Collection[str], k: int | None) -> list[tuple[str, str]]:
-    if not _implied(required).issuperset(_AXIOMS):
-        return []
-    return [(law, name) for law, (name, at) in _CHARACTERISED.items() if law in required and at in (None, k)]
+def _unique(required: Collection[str], k: int | None) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each algorithm that is the only one with some of these laws, and those laws."""
+    granted: dict[str, Verdict] = dict.fromkeys(_implied(required), "held")
+    return ((theorem.name, laws) for theorem in UNIQUENESS if (laws := theorem.rests_on(k, granted)))
 
 
-def _uniqueness(law: str, name: str) -> str:
-    return f"By Bosagh Zadeh and Ben-David's theorem (2009), only {name} has {listed([*_AXIOMS, law])}"
+def _uniqueness(name: str, laws: tuple[str, ...]) -> str:
+    return f"By Bosagh Zadeh and Ben-David's theorem (2009), only {name} has {listed(laws)}"
 
 
 def singled_out(required: Collection[str], k: int | None) -> str | None:
     """The theorem that leaves one algorithm at most, in words."""
-    return next(
-        (f"{_uniqueness(*each)}.{_following(_AXIOMS, required)}" for each in _unique(required, k)), None
-    )
+    words = (f"{_uniqueness(name, laws)}.{_following(laws, required)}" for name, laws in _unique(required, k))
+    return next(words, None)
 
 
 def ruled_out(required: Collection[str], k: int | None, audits: Mapping[str, Audit]) -> str | None:
@@ -61,9 +53,9 @@ def ruled_out(required: Collection[str], k: int | None, audits: Mapping[str, Aud
         return (
             f"{theorem}{_following(_KLEINBERG, required)} Fix k, and ask for k-richness in place of richness."
         )
-    for law, name in _unique(required, k):
+    for name, laws in _unique(required, k):
         results = audits[name].results if name in audits else ()
         broken = [each.law for each in results if each.verdict == "violated" and each.scope == "general"]
         if broken:
-            return f"{_uniqueness(law, name)}, and it breaks {listed(broken)}.{_following(_AXIOMS, required)}"
+            return f"{_uniqueness(name, laws)}, and it breaks {listed(broken)}.{_following(laws, required)}"
     return None

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from clusteraudit.recommend_theorems import ruled_out, singled_out
+
+AXIOMS = "scale-invariance,k-richness,consistency"
+
+
+@pytest.fixture
+def recommend(command):
+    def call(words, *more):
+        code, out, _ = command("recommend", *more, *f"-k 3 --jobs 1 --format json {words}".split())
+        assert code == 0
+        return json.loads(out, parse_constant=pytest.fail)
+
+    return call
+
+
+def test_the_axioms_and_path_coherence_leave_single_linkage_alone(recommend):
+    advice = recommend(f"--require {AXIOMS} --require path-coherence --trials 100")
+    assert (advice["algorithms"], advice["impossible"]) == (["single-linkage"], False)
+    lacks = {each["algorithm"]: each["lacks"] for each in advice["rejected"]}
+    assert (len(lacks), lacks["constant"], lacks["ward"]) == (20, ["k-richness"], ["path-coherence"])
+    measured = {audit["algorithm"]: len(audit["results"]) for audit in advice["audits"]}
+    assert (measured["single-linkage"], measured["ward"]) == (4, 1)
+
+
+def test_with_data_the_most_stable_comes_first(recommend, samples):
+    algos = "--algo min-sum --algo ward --algo single-linkage"
+    advice = recommend(f"{algos} --require scale-invariance --trials 20", samples / "iris.npy")
+    assert advice["algorithms"] == ["single-linkage", "ward", "min-sum"]
+    assert advice["ranking"][0]["mean_moved"] == 0 < advice["ranking"][1]["moved"]["order-consistency"]
+
+
+def test_where_none_qualifies_it_says_what_to_drop_and_which_theorem_applies(recommend):
+    algos = "--algo single-linkage --algo constant --algo ward"
+    advice = recommend(f"{algos} --require {AXIOMS} mst-coherence mct-coherence --trials 30")
+    assert (advice["algorithms"], advice["impossible"]) == ([], True)
+    assert advice["relaxations"] == [
+        {"drop": ["mct-coherence"], "algorithms": ["single-linkage"]},
+        {"drop": ["k-richness"], "algorithms": ["constant"]},
+    ]
+    assert "it breaks mct-coherence" in advice["theorem"]
+
+
+def test_the_words_say_when_no_theorem_applies(command):
+    words = "recommend -k 3 --algo ward --require order-consistency --require hierarchy"
+    out = " ".join(command(words)[1].split())
+    assert "No theorem" in out
+    assert "Drop order-consistency, and choose from: ward." in out
+
+
+def test_a_users_own_algorithm_is_a_candidate(recommend, tmp_path):
+    (own := tmp_path / "own.py").write_text(
+        "def f(d, k):\n    return [min(i, k - 1) for i in range(len(d))]\n"
+    )
+    advice = recommend("--algo ward --takes distance --require order-consistency", "--algo", f"{own}:f")
+    assert advice["algorithms"] == [f"{own}:f"]
+
+
+def test_kleinbergs_theorem_applies_to_what_the_requirements_imply():
+    required = ["order-consistency", "richness", "inner-consistency", "outer-consistency"]
+    assert "imply scale-invariance and consistency" in ruled_out(required, 3, {})
+    assert ruled_out(required[:-1], 3, {}) is None
+
+
+def test_max_sum_is_singled_out_at_k_2_only():
+    required = [*AXIOMS.split(","), "flow-coherence"]
+    assert "only max-sum" in singled_out(required, 2)
+    assert singled_out(required, 3) is None
+
+
+def test_it_needs_a_requirement(command):
+    code, _, err = command("recommend -k 3")
+    assert code == 2
+    assert "--require" in err
