@@ -95,7 +95,10 @@ def measure(
     elif out.form == "html":
         from clusteraudit.report.html import measure_html
 
-        out.write(measure_html(found, gated))
+        own = ["--measure" if word == "--algo" else word for word in request.arguments()]
+        given = {"--better": settings["better"], "--labels": labels, "--algo": algo}
+        more = [str(word) for option in given.items() if option[1] for word in option]
+        out.write(measure_html(found, gated, (*own, *more)))
     else:
         out.show(measure_blocks(found, gated, out.screen.width))
     if witnesses:

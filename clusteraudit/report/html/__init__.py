@@ -1,12 +1,13 @@
 """Reports as one HTML file, with no script and nothing to fetch."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from clusteraudit.gate import Gated
 from clusteraudit.measures.audit import MeasureAudit
 from clusteraudit.measures.laws import AXIOMS
 from clusteraudit.report import measure, phrases
-from clusteraudit.report.html.page import page
+from clusteraudit.report.html.page import fill
 from clusteraudit.report.report import Report
 from clusteraudit.results import Result
 from clusteraudit.taxonomy.results import Taxonomy
@@ -26,18 +27,20 @@ def _lead(gated: Gated) -> Result | None:
 def render(report: Report) -> str:
     failing = _failing(report.audits)
     if report.batch:
-        return page("batch.html", essential=failing, audits=report.audits)
+        return fill("batch.html", essential=failing, audits=report.audits)
     gated = report.audits[0]
     conclusion = phrases.conclusion(gated.audit)
-    return page(
+    return fill(
         "audit.html", essential=failing, gated=gated, lead=_lead(gated), conclusion=conclusion, about=""
     )
 
 
-def measure_html(found: MeasureAudit, gated: Gated) -> str:
-    conclusion, about = measure.conclusion(found.audit), measure.about(found)
-    return page("audit.html", AXIOMS, gated=gated, lead=_lead(gated), conclusion=conclusion, about=about)
+def measure_html(found: MeasureAudit, gated: Gated, arguments: tuple[str, ...] = ()) -> str:
+    """`arguments` are those of `measure` that repeat the audit, but for its laws and scopes."""
+    gated = replace(gated, audit=replace(gated.audit, arguments=arguments))
+    words = {"conclusion": measure.conclusion(found.audit), "about": measure.about(found), "verb": "measure"}
+    return fill("audit.html", AXIOMS, _failing([gated]), gated=gated, lead=_lead(gated), **words)
 
 
 def taxonomy_html(table: Taxonomy) -> str:
-    return page("taxonomy.html", table=table)
+    return fill("taxonomy.html", table=table)

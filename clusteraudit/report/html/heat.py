@@ -78,13 +78,21 @@ def _order(scene: Scene, side: Side) -> Ints:
     return side.present.searchsorted(rows[np.isin(rows, side.present)])
 
 
-def _image(values: Floats, clusters: Ints | None, colours: ListedColormap, low: float) -> tuple[Figure, Axes]:
-    figure = canvas(215, 215)
-    axes = figure.add_axes((0.07, 0.02, 0.91, 0.91))
+def _image(
+    scene: Scene, side: Side, order: Ints, values: Floats, colours: ListedColormap
+) -> tuple[Figure, Axes]:
+    """Of values from 0 to 1, with clusters boxed and marked along the edges, and names if they fit."""
+    names = [short(scene.names[row]) for row in side.present[order]] if scene.small else []
+    width = 215 + 5.5 * max(map(len, names), default=0)
+    figure = canvas(width, 215)
+    axes = figure.add_axes((15 / width, 0.02, 196 / width, 196 / 215))
+    for row, name in enumerate(names):
+        axes.text(len(names) - 0.25, row, name, va="center", size=9)
     axes.set_axis_off()
-    axes.imshow(values, cmap=colours, vmin=low, vmax=1, interpolation="none")
+    axes.imshow(values, cmap=colours, vmin=0, vmax=1, interpolation="none")
     axes.set(xlim=(-0.5, len(values) - 0.5), ylim=(len(values) - 0.5, -0.5))
-    if clusters is not None:
+    if side.clusters is not None:
+        clusters = side.clusters[order]
         n, starts = len(clusters), np.flatnonzero(np.diff(clusters, prepend=NOISE - 1))
         blocks = sorted(zip(starts, [*starts[1:], n], strict=True), key=lambda block: block[0] - block[1])
         for start, end in blocks[:_MOST_BLOCKS]:
@@ -98,18 +106,17 @@ def _image(values: Floats, clusters: Ints | None, colours: ListedColormap, low: 
 def heat_image(scene: Scene, side: Side) -> Figure:
     order = _order(scene, side)
     shades = squareform(_shades(scene, side))[np.ix_(order, order)]
-    return _image(shades, None if side.clusters is None else side.clusters[order], _SHADES, 0)[0]
+    return _image(scene, side, order, shades, _SHADES)[0]
 
 
 def change_image(scene: Scene) -> Figure:
     """Pairs that came closer are above the diagonal, and those that parted are below it."""
     side = scene.sides[0]
-    assert side.clusters is not None
     order, changes = _order(scene, side), np.zeros(len(side.x.pairs))
     changes[scene.closer], changes[scene.farther] = -1, 1
     square = squareform(changes)[np.ix_(order, order)]
     halves = np.triu(square.clip(max=0)) + np.tril(square.clip(min=0))
-    figure, axes = _image(halves, side.clusters[order], _CHANGES, -1)
+    figure, axes = _image(scene, side, order, (halves + 1) / 2, _CHANGES)
     axes.plot([0, 1], [1, 0], color=INK, lw=0.6, transform=axes.transAxes)
     axes.text(0.97, 0.97, "closer", ha="right", va="top", transform=axes.transAxes)
     axes.text(0.03, 0.03, "farther", ha="left", va="bottom", transform=axes.transAxes)

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from clusteraudit.overfit.results import Intervals, Outcome, Overfit, Spread
 from clusteraudit.report import overfit_words as words
 from clusteraudit.report.html.charts import curves
-from clusteraudit.report.html.page import page
+from clusteraudit.report.html.page import fill
 from clusteraudit.report.html.svg import drawing, inline
 
 
@@ -32,7 +32,7 @@ def _chart(result: Overfit, outcome: Outcome, key: str) -> Markup:
 def overfit_html(result: Overfit) -> str:
     with drawing():
         charts = [_chart(result, outcome, f"o{place}") for place, outcome in enumerate(result.outcomes)]
-    return page("overfit.html", result=result, charts=charts, text=words)
+    return fill("overfit.html", result=result, charts=charts, text=words)
 
 
 def intervals_html(example: Intervals) -> str:
@@ -45,4 +45,4 @@ def intervals_html(example: Intervals) -> str:
     with drawing():
         figure = curves([level.size for level in example.levels], lines, "cost", span)
         chart = inline(figure, "o0", "The cost of each labelling, against sample size")
-    return page("intervals.html", example=example, chart=chart, text=words)
+    return fill("intervals.html", example=example, chart=chart, text=words)

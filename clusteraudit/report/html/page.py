@@ -17,7 +17,10 @@ from clusteraudit.report.html.views import TREES
 from clusteraudit.results import ABOUT_ALL_INPUTS, Audit, Result
 
 MOST_BYTES = 6_000_000
-"""Once the pictures take this much, further counterexamples are told in words, unless they fail a gate."""
+"""Once the pictures take this much, further counterexamples are told in words.
+
+Those that fail a gate may take as much again.
+"""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Gallery:
         identity = (id(audit), result.reason if result.verdict == "error" else id(result))
         if identity not in self._findings:
             key, drawn = f"f{len(self._findings) + 1}", None
-            if self._size < MOST_BYTES or id(result) in self._essential:
+            if self._size < MOST_BYTES * (1 + (id(result) in self._essential)):
                 drawn = pictures(result, key)
                 self._size += drawn.size
             self._findings[identity] = Finding(key, audit, result, drawn)
@@ -74,14 +77,15 @@ def _templates() -> Environment:
         count=count,
         ABOUT_ALL_INPUTS=ABOUT_ALL_INPUTS,
         TREES=TREES,
+        verb="check",
     )
     return templates
 
 
-def page(
+def fill(
     template: str, laws: Iterable[Law] = LAWS, essential: Iterable[Result | None] = (), **values: object
 ) -> str:
-    """`essential` results are drawn however large the page has grown."""
+    """`essential` results are the last to lose their pictures on a large page."""
     meanings = {law.name: law.meaning for law in laws}
     with drawing():
         return (

@@ -119,7 +119,7 @@ def _caption(witness: Witness, scene: Scene, named: Ints) -> str:
             parts.append(f"The {sort.name} is drawn for up to {sort.most:,} objects.")
         else:
             parts.append("Tree edges between clusters are dotted.")
-            parts += [f"Edges are numbered {sort.weights}."] * scene.small
+            parts += [f"Edges are numbered {sort.order}."] * scene.small
     return " ".join(parts)
 
 

@@ -9,7 +9,10 @@ from clusteraudit.arrays import Floats, Ints
 from clusteraudit.data.convert import reciprocal
 from clusteraudit.inputs import Input
 from clusteraudit.report.html.scene import MOST_NAMED, Scene
+from clusteraudit.report.phrases import SHOWN_WHOLE
 
+_WIDEST_TREE = 4
+"""A tree with a longer path than this runs down the page, and not across it."""
 _COMPARABLE = 3
 """Two sides share one scale if neither is more than this many times as wide as the other."""
 
@@ -90,7 +93,7 @@ def places_of(scene: Scene) -> list[Floats]:
     before = flat(scene.sides[0].x)
     if not scene.small:
         return [_fitted(before / np.ptp(before, axis=0).clip(_width(before) / 50), 1)] * len(scene.sides)
-    if not scene.pairs_changed:
+    if not scene.pairs_changed or len(before) > SHOWN_WHOLE:
         return [_parted(_fitted(before, _width(before)))] * len(scene.sides)
     after = flat(scene.sides[1].x)
     after = after @ orthogonal_procrustes(after / _width(after), before / _width(before))[0]
@@ -100,8 +103,8 @@ def places_of(scene: Scene) -> list[Floats]:
     return [_parted(_fitted(each, width)) for each, width in zip((before, after), widths, strict=True)]
 
 
-def tree_places(first: Ints, second: Ints) -> Floats:
-    """From left to right, with no edges crossing. The same edges give the same places."""
+def tree_places(first: Ints, second: Ints) -> tuple[Floats, float]:
+    """Places at which no edges cross, and how many rows they take. The same edges give the same places."""
     n = len(first) + 1
     linked = np.zeros((n, n), dtype=bool)
     linked[first, second] = linked[second, first] = True
@@ -117,4 +120,7 @@ def tree_places(first: Ints, second: Ints) -> Floats:
     if len(leaves) == 1:  # a path zigzags, to leave room for its weights
         height = steps[root] % 2
     places = np.column_stack([steps[root], height])
-    return _fitted(places / np.ptp(places, axis=0).clip(1), 1)
+    if places[:, 0].max() > max(_WIDEST_TREE, height.max()):
+        places = places[:, ::-1] * (1, -1)
+    spans = np.ptp(places, axis=0).clip(1)
+    return _fitted(places / spans, 1), float(spans[1])

@@ -7,7 +7,7 @@ import numpy as np
 from clusteraudit.arrays import Ints, Mask
 from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Trial
-from clusteraudit.laws.words import changed
+from clusteraudit.laws.words import apart, changed
 from clusteraudit.partition import NOISE, Partition, moved
 from clusteraudit.witness import Witness, movers
 
@@ -51,13 +51,17 @@ class Scene:
 
 
 def matched(first: Ints, second: Ints, unused: int) -> Ints:
-    """The second labels, renamed to agree with the first on as many objects as they can."""
+    """The second labels, renamed to agree with the first on as many objects as they can.
+
+    Clusters without a partner take the names that are left, and then new ones from `unused` on.
+    """
     one, other = Partition(first), Partition(second)
     stay = ~moved(one, other) & ~one.noise & ~other.noise
     names = np.full(other.count, NOISE)
     names[other.index[stay]] = first[stay]
     fresh = np.intersect1d(np.flatnonzero(names == NOISE), other.index[~other.noise])
-    names[fresh] = unused + np.arange(len(fresh))
+    spare = np.setdiff1d(first[~one.noise], names)
+    names[fresh] = np.append(spare, unused + np.arange(len(fresh)))[: len(fresh)]
     return names[other.index]
 
 
@@ -88,6 +92,9 @@ def _titles(witness: Witness) -> tuple[str, str]:
         return "Never the answer", "The closest input gave"
     if witness.second is None:
         return "The input that it failed on" if witness.first is None else "The input and its answer", ""
+    if (scores := witness.scores) and scores.before is not None and scores.after is not None:
+        old, new = apart(scores.before, scores.after)
+        return f"Before: score {old}", f"After: score {new}"
     if trial.k != trial.k_after:
         return f"Before: k = {trial.k}", f"After: k = {trial.k_after}"
     return "Before", "After"

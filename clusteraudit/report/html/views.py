@@ -21,6 +21,8 @@ from clusteraudit.report.html.svg import FAINT, INK
 MOST_LINKS = 30
 """More changed pairs than this would hide the objects. The heat maps mark them all."""
 _MOST_VALUES = 3
+_MOST_WEIGHED = 7
+"""The edges of a larger tree have room for their ranks only."""
 
 
 def _objects(sketch: Sketch, scene: Scene, side: Side, named: Ints) -> Figure:
@@ -61,20 +63,22 @@ def plane(scene: Scene, side: Side, places: Floats, named: Ints) -> Figure:
 @dataclass(frozen=True)
 class TreeSort:
     name: str
-    weights: str
+    order: str
     most: int
     """The most objects whose tree is quick to find and can be read."""
     cuts: bool
 
     def of(self, x: Input) -> Tree:
+        """A spanning tree of similarities has them negated, so that the closest pair comes first."""
         if self.cuts:
             return cut_tree(squareform(x.values if x.kind == "similarity" else reciprocal(x.pairs)))
-        first, second, weights = spanning_tree(squareform(x.pairs))
-        return first, second, np.abs(weights) if x.kind != "similarity" else -weights
+        return spanning_tree(squareform(x.pairs))
 
 
-_SPANNING = TreeSort("minimum spanning tree", "from the closest pair on, each with its value", 1000, False)
-_CUT = TreeSort("minimum cut tree", "from the lightest cut on, each with its weight in similarity", 200, True)
+_SPANNING = TreeSort("minimum spanning tree", "from the closest pair on", 1000, False)
+_CUT = TreeSort(
+    "minimum cut tree", "from the lightest cut on; a cut weighs the similarities that cross it", 200, True
+)
 TREES = {
     spanning.MST.name: _SPANNING,
     spanning.PATH.name: _SPANNING,
@@ -87,14 +91,18 @@ def tree(scene: Scene, side: Side, places: Floats, sort: TreeSort) -> Figure:
     """Edges between clusters are dotted. A small tree has its edges numbered, and places of its own."""
     assert side.clusters is not None
     first, second, weights = sort.of(side.x)
-    sketch = Sketch(tree_places(first, second), True, 150) if scene.small else Sketch(places, False)
+    sketch = Sketch(places, roomy=False)
+    if scene.small:
+        places, rows = tree_places(first, second)
+        sketch = Sketch(places, roomy=True, height=max(150, 56 + 30 * rows))
     inside = (side.clusters[first] == side.clusters[second]) & (side.clusters[first] != NOISE)
     sketch.links(first[inside], second[inside], color=FAINT, lw=2 if scene.small else 0.7)
     sketch.links(first[~inside], second[~inside], color=INK, lw=1.3, linestyle="dotted")
     if scene.small:
-        order = np.unique(
-            weights if sort.cuts or side.x.kind != "similarity" else -weights, return_inverse=True
-        )
-        labels = [f"#{rank + 1}: {number(weight, 4)}" for rank, weight in zip(order[1], weights, strict=True)]
+        ranks = 1 + np.unique(weights, return_inverse=True)[1]
+        labels = [
+            f"#{rank}: {number(abs(weight), 4)}" if side.x.n <= _MOST_WEIGHED else f"#{rank}"
+            for rank, weight in zip(ranks, weights, strict=True)
+        ]
         sketch.label_links(first, second, labels)
     return _objects(sketch, scene, side, first[:0])
