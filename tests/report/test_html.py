@@ -1,5 +1,6 @@
 import re
 import shlex
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import matplotlib
@@ -18,7 +19,7 @@ from clusteraudit.report.html.scene import matched, scene_of
 from clusteraudit.report.report import Report
 from clusteraudit.results import Audit, Impact, Result
 from clusteraudit.subjects.spec import SubjectSpec
-from clusteraudit.witness import Witness, object_names
+from clusteraudit.witness import Scores, Witness, object_names
 
 SPEC = SubjectSpec("ward")
 NONE = np.arange(0)
@@ -163,6 +164,13 @@ def test_every_sort_of_witness_is_drawn(n):
     }
     assert titles <= set(report.words("h3"))
     assert f"{n} noise" in report.source
+
+
+def test_a_partition_that_is_never_the_best_stands_beside_its_rival():
+    x, target = points(4), [0, 0, 0, 1]
+    lost = witness(Trial(x, 2, x, 3, None, Same()), target, [0, 0, 1, 2], target=Partition(target))
+    sides = scene_of(replace(lost, scores=Scores("lower", 2.0, 1.0)), NONE).sides
+    assert [side.clusters.tolist() for side in sides] == [target, [0, 0, 2, 1]]
 
 
 def test_names_stay_text():

@@ -83,7 +83,7 @@ def _image(
 ) -> tuple[Figure, Axes]:
     """Of values from 0 to 1, with clusters boxed and marked along the edges, and names if they fit."""
     names = [short(scene.names[row]) for row in side.present[order]] if scene.small else []
-    width = 215 + 5.5 * max(map(len, names), default=0)
+    width = 215 + 6.5 * max(map(len, names), default=0)
     figure = canvas(width, 215)
     axes = figure.add_axes((15 / width, 0.02, 196 / width, 196 / 215))
     for row, name in enumerate(names):

@@ -109,7 +109,8 @@ def _caption(witness: Witness, scene: Scene, named: Ints) -> str:
     values = "similarities" if before.kind == "similarity" else "distances"
     parts.append(f"The heat map shows {values} by rank: the darker, the closer.")
     if drawn > phrases.SHOWN_WHOLE:
-        parts.append(f"It has {count(min(drawn, heat.MOST_ROWS), 'object')}, sorted by cluster.")
+        order = ", sorted by cluster" * bool(witness.first)
+        parts.append(f"It has {count(min(drawn, heat.MOST_ROWS), 'object')}{order}.")
     elif scene.pairs_changed:
         parts.append("Its changed cells are boxed.")
     if witness.trial.rows is not None and len(witness.trial.rows) == before.n:

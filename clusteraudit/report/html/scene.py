@@ -89,6 +89,8 @@ def _side(title: str, x: Input, origins: Ints, labels: Ints | None, rows: Ints) 
 def _titles(witness: Witness) -> tuple[str, str]:
     trial = witness.trial
     if witness.target:
+        if witness.scores:
+            return "Never the best", "Its rival on the closest input"
         return "Never the answer", "The closest input gave"
     if witness.second is None:
         return "The input that it failed on" if witness.first is None else "The input and its answer", ""
@@ -103,7 +105,9 @@ def _titles(witness: Witness) -> tuple[str, str]:
 def scene_of(witness: Witness, wanted: Ints) -> Scene:
     """If there are too many objects to draw, the `wanted` ones are in the sample."""
     trial, everyone = witness.trial, np.arange(witness.trial.before.n)
-    first, second = (witness.target, witness.first) if witness.target else (witness.first, witness.second)
+    first, second = witness.first, witness.second
+    if witness.target:  # a measure's witness has the partition that beat the target as its second
+        first, second = witness.target, second or first
     after, origins = trial.after or trial.before, everyone if trial.rows is None else trial.rows
     strays = movers(trial, first, second) if first and not witness.target else everyone[:0]
     leaders = np.unique(first.leaders[~first.noise]) if first else everyone[:0]
