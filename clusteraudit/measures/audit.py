@@ -79,7 +79,7 @@ class _Runner:
                 plan.trials or plan.general_trials * _CONSISTENCY_TRIALS ** may_improve(law)
             )
             if found and result.verdict != "violated":
-                result = replace(search.violated(found, result.trials + 1), via=(law.name, "data"))
+                result = replace(search.violated(found, result.trials + 1), via=((law.name,), "data"))
             yield result
 
 
@@ -122,8 +122,10 @@ def _failed(found: MeasureAudit, request: Request, cause: str, result: Result | 
 
 
 def _habitat(measure: Measure, plan: Plan, features: int | None) -> Habitat:
-    habitat = survey(Caller(measure), plan.kind, plan.k or 2, features, stream(plan.seed, "survey"))
-    return replace(habitat, most=max(habitat.lively, min(habitat.most, 150)))
+    habitat = survey(Caller(measure), plan.kind, 2, features, stream(plan.seed, "survey"))
+    lively = max(habitat.lively, (plan.k or 2) + 1)
+    most = min(measure.largest(None), max(lively + 3, min(habitat.most, 150)))
+    return replace(habitat, lively=lively, most=most)
 
 
 def audit_measure(

@@ -1,5 +1,6 @@
 """The search for a change that a measure's score should survive, and does not."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,7 +29,7 @@ from clusteraudit.results import Result, Scope
 from clusteraudit.subjects.subject import Answer, Subject, SubjectFailure
 from clusteraudit.witness import Scores, Witness, object_names
 
-_SWEPT_UP_TO = 8
+_SWEPT_UP_TO = 7
 _COUNTS = (2, 2, 2, 3, 3, 4, 7)
 """The numbers of clusters to draw from, if the user names none."""
 
@@ -75,30 +76,23 @@ class Search:
     def __init__(self, measure: Measure, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.plan, self.law, self.rng = plan, law, rng
         self.judge = ScoreJudge(measure, law)
-        self._sweeps = False
+        self._until_sweeps = math.inf
 
     def _generated(self, sizes: range | None = None) -> Iterator[Input]:
-        habitat, rng, natural = self.plan.habitat, self.rng, Judge(_Natural(), self.law)
-        counts = (
-            [self.plan.k]
-            if self.plan.k
-            else [k for k in _COUNTS if k < (sizes[0] if sizes else habitat.most)]
-        )
-        sources = {
-            k: Source(natural, replace(habitat, lively=max(habitat.fewest, k + 1)), self.plan.kind, k, rng)
-            for k in counts
-        }
+        plan, rng = self.plan, self.rng
+        source = Source(Judge(_Natural(), self.law), plan.habitat, plan.kind, plan.k or 2, rng)
         while True:
-            k = pick(rng, counts)
-            for x in sources[k].starts(pick(rng, sizes) if sizes else None):
-                yield labelled(x, _some_partition(natural.answer(x, k), rng))
+            for x in source.starts(pick(rng, sizes) if sizes else None):
+                k = plan.k or pick(rng, [count for count in _COUNTS if count < x.n])
+                yield labelled(x, _some_partition(partition_of(x, k), rng))
 
     def _trials(self, inputs: Iterator[Input]) -> Iterator[tuple[Input, Trial | None]]:
         for x in inputs:
             partition = partition_of(x)
             yield x, self.law.move(x, None, partition, self.rng)
-            small = x.n <= _SWEPT_UP_TO and not partition.trivial
-            if self._sweeps and small and self.rng.random() < 0.5:
+            self._until_sweeps -= 1
+            small = x.n <= _SWEPT_UP_TO + (self.plan.k or 0) and not partition.trivial
+            if self._until_sweeps < 0 and small:
                 yield from ((x, trial) for trial in sweep(x, partition, self.rng))
 
     def _violations(self, inputs: Iterator[Input], tally: Tally) -> Iterator[Ruling]:
@@ -160,7 +154,8 @@ class Search:
 
     def in_general(self, trials: int) -> Result:
         tally = Tally(trials, ties_count=False)
-        self._sweeps = may_improve(self.law) and not self.plan.habitat.dimensions
+        if may_improve(self.law) and not self.plan.habitat.dimensions:
+            self._until_sweeps = trials // 4  # sweeps are many and small, so the large inputs go first
         found = next(self._violations(self._generated(), tally), None)
         return self.violated(found, tally.effective) if found else self._unbroken("general", tally)
 
