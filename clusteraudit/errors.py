@@ -12,7 +12,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:
     """The error for a name that is not among `known`, with the nearest one as a suggestion."""
     by_folded = {choice.casefold(): choice for choice in known}
     folded = name.casefold()
-    close = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0.7) or [
+    close = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0.65) or [
         choice for choice in by_folded if folded and choice.startswith(folded)
     ]
     if close:

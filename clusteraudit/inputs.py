@@ -66,6 +66,11 @@ class Input:
         return reciprocal(self.values) if self.kind == "similarity" else self.pairs
 
     @cached_property
+    def similarities(self) -> Floats:
+        """The pairs as similarities, with s = 1/d."""
+        return self.values if self.kind == "similarity" else reciprocal(self.pairs)
+
+    @cached_property
     def order(self) -> Ints:
         """The pairs from closest to farthest."""
         return self.pairs.argsort()

@@ -75,7 +75,8 @@ class Audit:
     failure: str | None = None
     """Why the subject could not be audited at all."""
     arguments: tuple[str, ...] = ()
-    """The arguments of `check` that repeat this audit, but for its laws and scopes."""
+    """The arguments of the command that repeats this audit, but for its laws and scopes."""
+    verb: Literal["check", "measure"] = "check"
 
     def result(self, law: str, scope: Scope = "general") -> Result | None:
         return next((each for each in self.results if (each.law, each.scope) == (law, scope)), None)

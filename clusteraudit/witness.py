@@ -68,6 +68,11 @@ class Witness:
     scores: Scores | None = None
     """Set if the subject is a quality measure. The partitions are then what it was given."""
 
+    @property
+    def is_failure(self) -> bool:
+        """Whether it holds an input on which the subject gave no answer."""
+        return self.first is None or (self.scores is not None and self.trial.after is None)
+
     @classmethod
     def of(
         cls,

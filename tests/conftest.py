@@ -1,3 +1,5 @@
+import json
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -24,8 +26,44 @@ def samples():
 
 
 @pytest.fixture
-def command(capsys):
-    """Runs the command line in this process, and gives its exit code, output and errors."""
+def command(cli):
+    """The same as `cli`, with the first words in one string."""
+    return lambda words, *more: cli(*words.split(), *more)
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs the command line in this process. Gives its exit code, output and messages."""
     from clusteraudit.cli import run
 
-    return lambda words, *more: (run([*words.split(), *map(str, more)]), *capsys.readouterr())
+    def call(*words):
+        code = run([str(word) for word in words])
+        return code, *capfd.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def audit(cli):
+    """Runs `check` on one worker, and gives the JSON report with its results by law and scope."""
+
+    def call(*words):
+        code, output, messages = cli("check", *words, "--format", "json", "--jobs", 1)
+        assert output, messages
+        report = json.loads(output, parse_constant=pytest.fail)
+        return {**report, "exit": code, **{(each["law"], each["scope"]): each for each in report["results"]}}
+
+    return call
+
+
+@pytest.fixture
+def subject(tmp_path):
+    """Writes a module with NumPy and single linkage at hand, and gives the --algo of its `cluster`."""
+
+    def write(source):
+        path = tmp_path / "mine.py"
+        header = "import os, sys, time, numpy as np\nfrom benchmarks.faults.subjects import cut, distances\n"
+        path.write_text(header + textwrap.dedent(source))
+        return f"{path}:cluster"
+
+    return write

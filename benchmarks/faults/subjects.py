@@ -374,7 +374,7 @@ def fifteen_neighbours(d, k):
     return among_neighbours(d, k, 15)
 
 
-@fault("neighbour graphs", "consistency")
+@fault("neighbour graphs", "mst-coherence")
 def core_distances_above_20(d, k):
     core = np.sort(d, axis=1)[:, 2 if len(d) > 20 else 1]
     return cut(np.maximum(d, np.maximum(core, core[:, None])), k)

@@ -5,12 +5,16 @@ from typing import Literal
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import num_obs_y, squareform
 
 from clusteraudit.algorithms.algorithm import Algorithm
-from clusteraudit.arrays import Floats, Ints
+from clusteraudit.arrays import Floats, Ints, pair_index
 from clusteraudit.errors import UsageError
 
 Method = Literal["single", "complete", "average", "ward"]
+
+_FITS_THE_CACHE = 1_000_000
+_STRIDE = 127
 
 
 def _after_merges(tree: Floats, merges: int) -> Ints:
@@ -23,9 +27,48 @@ def _after_merges(tree: Floats, merges: int) -> Ints:
     return parent[:n]
 
 
+def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
+    """Groups that single linkage is sure to join, and the distances among them that can still matter.
+
+    SciPy reads a condensed matrix down its columns, which misses the cache once it is large. A few passes
+    in order, each of which joins all pairs up to some short length, leave it a small matrix.
+    """
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = n = num_obs_y(distances)
+    starts = pair_index(n, np.arange(n - 1), np.arange(1, n))
+
+    def ends(pairs: Ints) -> tuple[Ints, Ints]:
+        rows = np.repeat(np.arange(n - 1), np.diff(pairs.searchsorted(starts), append=len(pairs)))
+        return groups[rows], groups[pairs - starts[rows] + rows + 1]
+
+    groups, sample, wanted = np.arange(n), np.arange(0, len(distances), _STRIDE), 10 * n // _STRIDE
+    while True:
+        sample = sample[np.not_equal(*ends(sample))]
+        short = distances <= (
+            np.partition(distances[sample], wanted)[wanted] if len(sample) > wanted else np.inf
+        )
+        if count < n:
+            narrow = groups.astype(np.min_scalar_type(count))
+            short &= squareform(narrow[:, None] != narrow, checks=False)
+        links = ends(pairs := np.flatnonzero(short))
+        left, joined = connected_components(coo_array((short[pairs], links), (count, count)), directed=False)
+        if left <= k:
+            among = np.full(count * (count - 1) // 2, distances[pairs].max())
+            among += np.abs(among) + 1  # farther than any pair that is listed
+            np.minimum.at(among, pair_index(count, *links), distances[pairs])
+            return groups, among
+        groups, count, wanted = joined.astype(np.intp)[groups], left, wanted * 3 // 2
+
+
 def _on_distances(method: Method, distances: Floats, k: int) -> Ints:
+    groups = None
+    if method == "single" and len(distances) > _FITS_THE_CACHE:
+        groups, distances = _contracted(distances, k)
     tree = linkage(distances, method)
-    return _after_merges(tree, len(tree) + 1 - k)
+    labels = _after_merges(tree, len(tree) + 1 - k)
+    return labels if groups is None else labels[groups]
 
 
 def _on_similarities(method: Method, similarities: Floats, k: int) -> Ints:

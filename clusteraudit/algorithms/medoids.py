@@ -11,17 +11,18 @@ from clusteraudit.partition import Partition
 _ROUNDING = 1 + 1e-13
 
 
-def _first_least(costs: Floats) -> int:
-    return int((costs <= costs.min() * _ROUNDING).argmax())
+def _least(costs: Floats, totals: Floats) -> int:
+    """Of equally good objects, the most central: unlike the first, it does not depend on row order."""
+    return int(np.where(costs <= costs.min() * _ROUNDING, totals, np.inf).argmin())
 
 
-def _build(distances: Floats, k: int) -> Ints:
+def _build(distances: Floats, totals: Floats, k: int) -> Ints:
     medoids = np.empty(k, dtype=np.intp)
     nearest = np.full(len(distances), np.inf)
     for count in range(k):
         costs = np.minimum(distances, nearest).sum(axis=1)
         costs[medoids[:count]] = np.inf
-        medoids[count] = _first_least(costs)
+        medoids[count] = _least(costs, totals)
         nearest = np.minimum(nearest, distances[medoids[count]])
     return medoids
 
@@ -30,7 +31,8 @@ def k_medoids(distances: Floats, k: int) -> Ints:
     check_k(k, len(distances))
     if k in (1, len(distances)):
         return np.arange(len(distances)) % k
-    medoids, clusters = _build(distances, k), np.arange(k)
+    totals = distances.sum(axis=1)
+    medoids, clusters = _build(distances, totals, k), np.arange(k)
     while True:
         rows = distances[medoids]
         labels: Ints = rows.argmin(axis=0)
@@ -41,7 +43,7 @@ def k_medoids(distances: Floats, k: int) -> Ints:
         lost = (np.minimum(distances, second) - kept) @ (labels[:, None] == clusters)
         costs = kept.sum(axis=1)[:, None] + lost
         costs[medoids] = np.inf
-        newcomer, cluster = divmod(_first_least(costs), k)
+        newcomer, cluster = divmod(_least(costs, totals[:, None]), k)
         if not costs[newcomer, cluster] * _ROUNDING < nearest.sum():
             return labels
         medoids[cluster] = newcomer

@@ -21,6 +21,9 @@ from clusteraudit.witness import Witness
 _PATIENCE = 1000
 """Runs in which a rarely random subject may show itself again."""
 
+_RESTARTS = 8
+"""Fresh processes, for one whose randomness is fixed within each."""
+
 _REASONS: dict[str, tuple[Verdict, str]] = {
     "kept": ("held", "the subject now keeps the law on these inputs"),
     "void": ("not-applicable", "the law's premise is not true of these inputs and the subject's answer"),
@@ -58,6 +61,10 @@ def _replay(witness: Witness, law: Law, subject: Subject) -> Result:
         raise UsageError(f"A witness for {law.name} needs a target partition. Use the file as it was saved.")
     judge = Judge(subject, law)
     ruling = judge.rule(trial, patience=100 if subject.traits.sort == "program" else _PATIENCE)
+    for _ in range(_RESTARTS if law.about_repeats and subject.traits.sort != "built-in" else 0):
+        if ruling.outcome == "kept" and trial.after:
+            subject.close()
+            ruling = judge.rule(replace(trial, after=trial.after.again()))
     if ruling.outcome != "violated":
         verdict, reason = _REASONS[ruling.outcome]
         return Result(law.name, "general", verdict, 1, judge.calls, reason)

@@ -1,5 +1,6 @@
 """The command line: one thin file per command. They import the engine late, so that --help is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -101,4 +102,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run())
+    gc.set_threshold(50_000)  # importing SciPy makes many objects and no garbage
+    code = run()
+    gc.freeze()  # nor need they be searched for any on the way out
+    sys.exit(code)

@@ -31,7 +31,7 @@ def _reasons(context: click.Context, option: click.Parameter, given: tuple[str, 
 @options.param
 @options.takes
 @options.law
-@click.option("--law-file", metavar="FILE.py", type=click.Path(), help="Laws of your own.")
+@options.law_file
 @options.scope
 @options.require
 @click.option(

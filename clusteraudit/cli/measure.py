@@ -1,5 +1,6 @@
 """`clusteraudit measure`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -89,16 +90,17 @@ def measure(
     source = options.subject_spec(algo, timeout=settings["timeout"]) if algo else labels
     with progress("Searching") as advance:
         found = audit_measure(request, source, jobs, advance)
-    gated = Gated(found.audit, Gate(tuple(law.name for law in required)))
+    arguments = ["--measure" if word == "--algo" else word for word in request.arguments()]
+    given = {"--better": settings["better"], "--labels": labels, "--algo": algo}
+    arguments += [str(word) for option in given.items() if option[1] for word in option]
+    audit = replace(found.audit, arguments=tuple(arguments), verb="measure")
+    gated = Gated(audit, Gate(tuple(law.name for law in required)))
     if out.form == "json":
         out.json(measure_json(found, gated, out.place))
     elif out.form == "html":
         from clusteraudit.report.html import measure_html
 
-        own = ["--measure" if word == "--algo" else word for word in request.arguments()]
-        given = {"--better": settings["better"], "--labels": labels, "--algo": algo}
-        more = [str(word) for option in given.items() if option[1] for word in option]
-        out.write(measure_html(found, gated, (*own, *more)))
+        out.write(measure_html(found, gated))
     else:
         out.show(measure_blocks(found, gated, out.screen.width))
     if witnesses:

@@ -112,6 +112,7 @@ law = click.option(
     shell_complete=complete_law,
     help="Only this law. Repeat it for more.",
 )
+law_file = click.option("--law-file", metavar="FILE.py", type=click.Path(), help="Laws of your own.")
 require = click.option(
     "--require",
     metavar="LAW",
@@ -126,7 +127,7 @@ trials = click.option(
     "--trials",
     type=click.IntRange(min=1),
     metavar="N",
-    help="Effective trials per law and scope. [default: up to 500]",
+    help="Effective trials per law and scope. [default: up to 1000]",
 )
 seed = click.option("--seed", type=click.IntRange(min=0), default=0, metavar="S", help="[default: 0]")
 jobs = click.option(

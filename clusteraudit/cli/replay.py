@@ -16,6 +16,7 @@ from clusteraudit.gate import Exit
 @options.algo()
 @options.command
 @options.param
+@options.law_file
 @options.timeout
 @options.formats()
 def replay(
@@ -23,6 +24,7 @@ def replay(
     algo: str | None,
     command: str | None,
     params: dict[str, Any],
+    law_file: str | None,
     timeout: float | None,
     form: str | None,
     output: Path | None,
@@ -32,6 +34,7 @@ def replay(
     It runs the code or the program that the witness names, unless --algo or --command names another.
     """
     from clusteraudit.audit.replay import replay as judge_again
+    from clusteraudit.own_laws import laws_in
     from clusteraudit.report.json import result_json
     from clusteraudit.report.terminal import replay_blocks
     from clusteraudit.witness_file import read_witness
@@ -41,11 +44,12 @@ def replay(
         options.subject_spec(algo, command, takes=saved.subject.takes) if algo or command else saved.subject
     )
     spec = replace(spec, params={**spec.params, **params}, timeout=timeout or spec.timeout)
-    result = judge_again(replace(saved, subject=spec))
+    own = {law.name: law for law in laws_in(law_file)} if law_file else {}
+    result = judge_again(replace(saved, subject=spec), own.get(saved.law))
     if out.form == "json":
         out.json({"algorithm": spec.name, **result_json(result, out.place)})
     else:
         out.show(replay_blocks(spec.name, result, out.screen.width))
-    if result.verdict == "error" and saved.first is not None:
+    if result.verdict == "error" and not saved.is_failure:
         return Exit.UNAUDITABLE
     return Exit.FAILED if result.witness else Exit.PASSED

@@ -1,7 +1,9 @@
 """The search over generated inputs: does the algorithm have this property at all?"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from clusteraudit.engine.shrink import shrink
 from clusteraudit.engine.tally import Tally
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
-from clusteraudit.laws.trial import Trial
+from clusteraudit.laws.trial import Same, Trial
 from clusteraudit.results import Result
 from clusteraudit.subjects.subject import Subject, SubjectFailure
 
@@ -55,6 +57,16 @@ class _Search:
                 if not exotic and not habitat.excuses(failure, k):
                     tally.failures.append(failure)
 
+    def after_restart(self) -> Ruling | None:
+        """Hash seeds and seeds drawn on import stay fixed within a process, so try another one."""
+        judge, k = self.judge, self.plan.k
+        with suppress(SubjectFailure):
+            inputs = list(dict.fromkeys(x for _ in range(20) for x in self.source.starts()))
+            judge.subject.close()
+            rulings = (judge.rule(Trial.mapped(x, k, Same())) for x in sorted(inputs, key=lambda x: x.n))
+            return next((ruling for ruling in rulings if ruling.outcome == "violated"), None)
+        return None
+
     def smallest(self, found: Ruling) -> Ruling:
         """Dropping objects alone gets stuck, so search again among smaller inputs, and shrink each find."""
         plan, judge = self.plan, self.judge
@@ -80,7 +92,8 @@ class _Search:
         n = best.trial.before.n
         if n <= low + 3 and plan.kind != "points" and not is_tidy(best.trial):
             last_call = judge.effort + calls
-            for other in self.violations(Tally(plan.general_trials, ties_count=False), range(n, n + 1)):
+            others = self.violations(Tally(plan.general_trials, ties_count=False), range(n, n + 1))
+            for other in islice(others, 6):
                 other = shrink(judge, other, fewest, calls // 4)
                 best = min(best, other, key=lambda ruling: complexity(ruling.trial))
                 if is_tidy(best.trial) or judge.effort >= last_call:
@@ -96,6 +109,15 @@ def search_general(subject: Subject, plan: Plan, law: TrialLaw, rng: Rng) -> Res
     search, tally = _Search(subject, plan, law, rng), Tally(plan.general_trials, ties_count=False)
     if found := next(search.violations(tally), None):
         return search.violated(found, tally.effective)
+    if (
+        law.about_repeats
+        and subject.traits.sort in ("function", "estimator")
+        and (found := search.after_restart())
+    ):
+        witness = replace(plan.witness(law, found), change="run it again on the same input, in a new process")
+        return Result(
+            law.name, "general", "violated", tally.effective + 1, search.judge.calls, witness=witness
+        )
     if tally.failures:
         return plan.error(law, "general", tally.failures[-1], search.judge, tally.effective)
     verdict, reason = tally.verdict()

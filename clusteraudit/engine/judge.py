@@ -86,7 +86,7 @@ class Judge(Caller):
         elif glanced and not self.law.premise(trial, first):
             outcome = "void"
         elif self.law.about_repeats:
-            outcome = self._rule_on_repeats(trial, care)
+            outcome = "violated" if self._is_random(trial) else "tie"
         elif trial.after is None:
             outcome = self._rule_on_one_run(trial, care)
         else:
@@ -205,22 +205,24 @@ class Judge(Caller):
         return all(len(np.unique(each.round(13))) < len(each) for each in distances)
 
     def _rule_on_one_run(self, trial: Trial, care: int) -> Outcome:
-        def broken(x: Input) -> bool:
-            answer = self.run(x, trial.k)
+        def broken(answer: Answer) -> bool:
             return not self.law.conclusion(trial, answer, answer)
 
-        x = trial.before
-        if not all(broken(x) for _ in range(care)):
-            return "tie" if self.law.ties_excuse and self._rule_on_repeats(trial, care) == "tie" else "noise"
-        copies = jittered(x, care, max(FINE, resolution(x)), zeros_too=False)
-        return "tie" if self.law.ties_excuse and not all(map(broken, copies)) else "violated"
+        x, k = trial.before, trial.k
+        again = [self.run(x, k) for _ in range(care)]
+        if not self.law.ties_excuse:
+            return "violated" if all(map(broken, again)) else "noise"
+        if {*again} != {self.answer(x, k)} and self._is_random(trial):
+            return "noise"
+        nearby = (self.run(copy, k) for copy in jittered(x, care, max(FINE, resolution(x)), zeros_too=False))
+        return "violated" if all(map(broken, again)) and all(map(broken, nearby)) else "tie"
 
-    def _rule_on_repeats(self, trial: Trial, care: int) -> Outcome:
+    def _is_random(self, trial: Trial) -> bool:
         """Two runs differed. That is excused only if the subject is steady once the ties are broken."""
         known, key = self._memory[trial.before], ("repeats", trial.k)
         if key not in known:
             known[key] = self._varies_without_ties(trial.before, trial.k)
-        return "violated" if known[key] else "tie"
+        return bool(known[key])
 
     def _varies_without_ties(self, x: Input, k: int | None) -> bool:
         steady, unsteady = set(), 0

@@ -84,6 +84,8 @@ class _Findings:
             mild = self._mildest(worst) if law.size else None
         except SubjectFailure:
             mild = worst
+        if mild and law.size:
+            self.curve.append((law.size(mild.trial), len(self._moved(mild))))
         first = worst.first if trial.rows is None else worst.first.take(trial.rows)
         return Impact(
             objects=trial.before.n,

@@ -8,7 +8,6 @@ from scipy.spatial.distance import squareform
 from clusteraudit.algorithms.trees import cut_tree
 from clusteraudit.arrays import Floats, Ints, pair_index
 from clusteraudit.chance import Rng, decades
-from clusteraudit.data.convert import reciprocal
 from clusteraudit.geometry import as_points
 from clusteraudit.inputs import Input
 from clusteraudit.laws.consistency import in_general_position
@@ -21,19 +20,15 @@ from clusteraudit.laws.words import STRETCH, stretch, tell_pairs
 from clusteraudit.partition import Partition
 
 
-def _similarities(x: Input) -> Floats:
-    return x.values if x.kind == "similarity" else reciprocal(x.pairs)
-
-
 @lru_cache(maxsize=2)
 def _tree(x: Input) -> tuple[Ints, Floats]:
-    first, second, weights = cut_tree(squareform(_similarities(x)))
+    first, second, weights = cut_tree(squareform(x.similarities))
     return pair_index(x.n, first, second), weights
 
 
 def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
     """Add a graph shaped like the cut tree, with weights in the same order: each of its cuts stays least."""
-    old = _similarities(x)
+    old = x.similarities
     edges, weights = _tree(x)
     added = reshaped(*np.unique(weights, return_inverse=True), rng)
     if not added.any():
@@ -56,12 +51,12 @@ def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | No
 
 @lru_cache(maxsize=4)
 def _cuts(x: Input) -> Cuts:
-    return cuts(_similarities(x), x.n)
+    return cuts(x.similarities, x.n)
 
 
 def _same_cuts(as_tree: bool, trial: Trial, partition: Partition) -> bool:
     inputs = changed_pairs(trial)
-    if inputs is None or any(_similarities(x).min() < 0 for x in inputs):
+    if inputs is None or any(x.similarities.min() < 0 for x in inputs):
         return False
     first, second = (_cuts(x) for x in inputs)
     if as_tree and not (first.unique and second.unique):
@@ -75,7 +70,7 @@ def _same_cuts(as_tree: bool, trial: Trial, partition: Partition) -> bool:
 
 
 def _negative(x: Input, k: int | None, partition: Partition) -> str | None:
-    return "negative similarities cannot carry a flow" if _similarities(x).min() < 0 else None
+    return "negative similarities cannot carry a flow" if x.similarities.min() < 0 else None
 
 
 def _law(name: str, as_tree: bool, kept: str, meaning: str, matters: str, example: str) -> TrialLaw:

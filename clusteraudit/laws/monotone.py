@@ -23,14 +23,14 @@ def _curve(levels: Floats, rng: Rng) -> Curve:
     at, factor = int(rng.integers(count)), shrinkage(rng)
     if way < 0.12:  # a power, within what float64 sums can still tell apart
         power = min(decades(rng, -1, 0.8), 8 / max(np.log10(high / low), 1e-9))
-        return lambda values, _: np.exp(np.log(np.maximum(values, low) / high) * power) * high
+        return lambda values, _: np.asarray(np.exp(np.log(np.maximum(values, low) / high) * power) * high)
     if way < 0.32:  # all nearly equal
         factor = pick(rng, (decades(rng, -8.3, -6.3), decades(rng, -6.3, 0)))
         return lambda values, _: values * factor + high
     if way < 0.4:  # the closest nearly touch
         return lambda values, _: values - low * (1 - factor)
     if way < 0.47:  # ranks
-        return lambda _, places: (places + 1) * (high / count)
+        return lambda _, places: (places + 1.0) * np.float64(high / count)
     if way < 0.62:  # gaps drawn anew; among many levels, for a run of them at a time
         run = max(0, count.bit_length() - 12)
         heights = np.exp(pick(rng, (0.5, 1.5, 3.0)) * rng.standard_normal((count >> run) + 2)).cumsum()

@@ -20,7 +20,7 @@ class Failure:
 
 def _check(gated: Gated, *more: str) -> str | None:
     arguments = gated.audit.arguments
-    return shlex.join(["clusteraudit", "check", *arguments, *more]) if arguments else None
+    return shlex.join(["clusteraudit", gated.audit.verb, *arguments, *more]) if arguments else None
 
 
 def _command(gated: Gated, breach: Breach) -> str | None:

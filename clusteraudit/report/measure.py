@@ -8,12 +8,13 @@ from clusteraudit.laws.words import listed, number
 from clusteraudit.measures.audit import MeasureAudit
 from clusteraudit.measures.laws import AXIOMS
 from clusteraudit.report import phrases
-from clusteraudit.report.console import Block, bare_table, bullets, indented, marked, text
-from clusteraudit.report.failures import failures, passes
+from clusteraudit.report.console import Block, bare_table, bullets, indented, text
+from clusteraudit.report.failures import passes
 from clusteraudit.report.json import gated_json
+from clusteraudit.report.table import failure_blocks
 from clusteraudit.report.taxonomy_words import row_notes
-from clusteraudit.report.terminal import finding
-from clusteraudit.results import ABOUT_ALL_INPUTS, Audit
+from clusteraudit.report.terminal import cell, finding
+from clusteraudit.results import Audit
 from clusteraudit.taxonomy.results import Row
 from clusteraudit.witness_file import Place, strict
 
@@ -58,12 +59,7 @@ def measure_json(found: MeasureAudit, gated: Gated, place: Place) -> dict[str, A
 def _table(audit: Audit) -> Block:
     table = bare_table("Axiom", *(phrases.SCOPE_TITLES[scope] for scope in audit.scopes))
     for law in audit.laws:
-        results = (audit.result(law, scope) for scope in audit.scopes)
-        cells = (
-            marked(each.verdict, phrases.summary(each)) if each and each.reason != ABOUT_ALL_INPUTS else None
-            for each in results
-        )
-        table.add_row(text(law), *cells)
+        table.add_row(text(law), *(cell(audit.result(law, scope)) for scope in audit.scopes))
     return indented(table)
 
 
@@ -80,5 +76,5 @@ def measure_blocks(found: MeasureAudit, gated: Gated, width: int) -> Iterator[Bl
         yield from ("", text("Notes", "bold"), bullets(notes))
     if gated.has_gate and not audit.failure:
         yield ""
-        yield from (text(f"Failed: {each.words}", "bold red") for each in failures(gated))
+        yield from failure_blocks(gated)
         yield from (text(f"Passed: {words}", "green") for words in filter(None, [passes(gated)]))

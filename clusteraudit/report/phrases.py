@@ -139,6 +139,7 @@ def story(witness: Witness) -> list[str]:
         return [sentence(witness.change), f"Its answer: {told[0]}"]
     lines = [sentence(witness.change).removesuffix(".") + ", and", f"{told[0]}  becomes  {told[1]}"]
     if witness.trial.before.n > SHOWN_WHOLE:
+        lines[1] = f"{told[0]} turn into {told[1]}."
         lines.append(f"Moved: {named(movers(witness.trial, witness.first, witness.second), witness.names)}.")
     return lines
 
@@ -173,4 +174,4 @@ def command(audit: Audit, result: Result) -> str | None:
     laws, scope = result.via or ((), result.scope)
     words = [word for name in dict.fromkeys((result.law, *laws)) for word in ("--law", name)]
     words += ["--scope", scope] if audit.data and scope == result.scope else []
-    return shlex.join(["clusteraudit", "check", *audit.arguments, *words])
+    return shlex.join(["clusteraudit", audit.verb, *audit.arguments, *words])

@@ -14,7 +14,7 @@ from clusteraudit.results import ABOUT_ALL_INPUTS, Audit, Result
 from clusteraudit.witness import Witness
 
 
-def _cell(result: Result | None) -> Text | None:
+def cell(result: Result | None) -> Text | None:
     if result is None or result.reason == ABOUT_ALL_INPUTS:
         return None
     return marked(result.verdict, phrases.summary(result))
@@ -27,7 +27,7 @@ def _table(audit: Audit) -> Table:
         table.add_row(text(heading, "bold"))
         for law in members:
             results = (audit.result(law, scope) for scope in audit.scopes)
-            table.add_row(text(f"  {law}"), *map(_cell, results))
+            table.add_row(text(f"  {law}"), *map(cell, results))
     return table
 
 

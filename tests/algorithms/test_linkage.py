@@ -54,3 +54,12 @@ def test_stopping_rules_give_the_components_of_the_close_pairs(r):
 def test_stopping_rules_refuse_bad_parameters(rule, params):
     with pytest.raises(UsageError, match="--param"):
         rule(np.ones(3), **params)
+
+
+@pytest.mark.parametrize("k", [1, 2, 7, 1400])
+@pytest.mark.parametrize("kind", ["distance", "similarity"])
+def test_single_linkage_on_a_large_matrix_equals_scipys(kind, k):
+    rng = np.random.default_rng(k)
+    distances = pdist(rng.normal(size=(1500, 3)) + 30 * rng.normal(size=(9, 3))[rng.integers(9, size=1500)])
+    labels = BY_NAME["single-linkage"].runs[kind](distances if kind == "distance" else 1 / distances, k)
+    assert Partition(labels) == Partition(fcluster(linkage(distances, "single"), k, "maxclust"))

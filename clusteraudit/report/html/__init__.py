@@ -1,7 +1,6 @@
 """Reports as one HTML file, with no script and nothing to fetch."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from clusteraudit.gate import Gated
 from clusteraudit.measures.audit import MeasureAudit
@@ -35,10 +34,8 @@ def render(report: Report) -> str:
     )
 
 
-def measure_html(found: MeasureAudit, gated: Gated, arguments: tuple[str, ...] = ()) -> str:
-    """`arguments` are those of `measure` that repeat the audit, but for its laws and scopes."""
-    gated = replace(gated, audit=replace(gated.audit, arguments=arguments))
-    words = {"conclusion": measure.conclusion(found.audit), "about": measure.about(found), "verb": "measure"}
+def measure_html(found: MeasureAudit, gated: Gated) -> str:
+    words = {"conclusion": measure.conclusion(found.audit), "about": measure.about(found)}
     return fill("audit.html", AXIOMS, _failing([gated]), gated=gated, lead=_lead(gated), **words)
 
 

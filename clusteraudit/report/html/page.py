@@ -77,7 +77,6 @@ def _templates() -> Environment:
         count=count,
         ABOUT_ALL_INPUTS=ABOUT_ALL_INPUTS,
         TREES=TREES,
-        verb="check",
     )
     return templates
 

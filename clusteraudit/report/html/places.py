@@ -6,7 +6,6 @@ from scipy.sparse.csgraph import depth_first_order, shortest_path
 from scipy.spatial.distance import squareform
 
 from clusteraudit.arrays import Floats, Ints
-from clusteraudit.data.convert import reciprocal
 from clusteraudit.inputs import Input
 from clusteraudit.report.html.scene import MOST_NAMED, Scene
 from clusteraudit.report.phrases import SHOWN_WHOLE
@@ -28,7 +27,7 @@ def _distances(x: Input) -> Floats:
     if x.kind != "similarity":
         return x.pairs
     if x.n <= MOST_NAMED and x.values.min() > 0:
-        return reciprocal(x.values)
+        return x.distances
     if np.count_nonzero(x.values) < len(x.values) / 2:  # a graph: count the steps between its nodes
         steps = squareform(shortest_path(squareform(x.values > 0), unweighted=True), checks=False)
         bounded: Floats = np.minimum(steps, steps[np.isfinite(steps)].max(initial=0) + 1)

@@ -8,7 +8,6 @@ from scipy.spatial.distance import squareform
 
 from clusteraudit.algorithms.trees import Tree, cut_tree, spanning_tree
 from clusteraudit.arrays import Floats, Ints, pair_ends
-from clusteraudit.data.convert import reciprocal
 from clusteraudit.inputs import Input
 from clusteraudit.laws import cuts, spanning
 from clusteraudit.laws.words import number
@@ -71,7 +70,7 @@ class TreeSort:
     def of(self, x: Input) -> Tree:
         """A spanning tree of similarities has them negated, so that the closest pair comes first."""
         if self.cuts:
-            return cut_tree(squareform(x.values if x.kind == "similarity" else reciprocal(x.pairs)))
+            return cut_tree(squareform(x.similarities))
         return spanning_tree(squareform(x.pairs))
 
 

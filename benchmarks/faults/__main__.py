@@ -1,0 +1,77 @@
+"""Audits every planted fault and every correct subject, at the default budget.
+
+python -m benchmarks.faults [faults] [correct] [rivals] [--seeds N] [--first-seed S]
+"""
+
+import argparse
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import clusteraudit
+from benchmarks.faults import rivals, subjects
+from clusteraudit.witness_file import Place, witness_json
+from tests.reference import is_valid
+
+
+def audit(name, takes, data=None, **settings):
+    return clusteraudit.check(f"{subjects.__file__}:{name}", data, takes=takes, jobs=1, **settings)
+
+
+def has_valid_witness(name, result):
+    with tempfile.TemporaryDirectory() as folder:
+        record = witness_json(result.witness, Place(Path(folder)))
+        for run in filter(None, (record["before"], record.get("after"))):
+            run["input"] = run.get("input") or np.load(run["input_file"]).tolist()
+    return is_valid(record, getattr(subjects, name))
+
+
+def hunt(seeds, name):
+    """On how many seeds the fault's law alone is violated, with a witness that a plain check confirms."""
+    _, law, takes = subjects.FAULTS[name]
+    results = [audit(name, takes, k=3, laws=[law], seed=seed).result(law) for seed in seeds]
+    found = [each for each in results if each.verdict == "violated" and has_valid_witness(name, each)]
+    return len(found), max((each.trials for each in found), default=0)
+
+
+def false_alarms(seeds, name):
+    """In general, and on a small grid of points, which is full of ties and duplicates."""
+    laws, takes = subjects.CORRECT[name]
+    verdicts = Counter()
+    for seed in seeds:
+        rng = np.random.default_rng(seed)
+        grid = rng.integers(rng.integers(3, 7), size=(rng.integers(12, 40), 2)) * rng.choice([1, 0.1])
+        results = audit(name, takes, grid, k=2 + seed % 3, laws=laws, seed=seed).results
+        verdicts.update(each.verdict for each in results)
+    return verdicts
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["faults", "correct", "rivals"])
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=0)
+    options = parser.parse_args()
+    seeds, faults = range(options.first_seed, options.first_seed + options.seeds), subjects.FAULTS
+    with ProcessPoolExecutor() as pool:
+        if "faults" in options.parts:
+            for name, (found, trials) in zip(faults, pool.map(partial(hunt, seeds), faults), strict=True):
+                family, law, _ = faults[name]
+                print(f"{family:20}{name:32}{law:24}{found}/{len(seeds)}, by trial {trials}", flush=True)
+        if "correct" in options.parts:
+            counts = pool.map(partial(false_alarms, seeds), subjects.CORRECT)
+            for name, verdicts in zip(subjects.CORRECT, counts, strict=True):
+                print(f"{name:32}{dict(sorted(verdicts.items()))}", flush=True)
+        for rival in (
+            (rivals.hypothesis_finds, rivals.check_estimator_finds) if "rivals" in options.parts else ()
+        ):
+            found = [name for name, hit in zip(faults, pool.map(rival, faults), strict=True) if hit]
+            print(f"{rival.__name__} {len(found)} of {len(faults)}: {', '.join(found)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,159 @@
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from clusteraudit.laws import LAWS
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_the_main_job_has_enough_trials_behind_each_held(audit, samples):
+    report = audit(samples / "iris.npy", "--algo", "single-linkage", "-k", 3)
+    assert report["data"] | {"source": None} == {
+        "kind": "points",
+        "n": 150,
+        "features": 4,
+        "audited": 150,
+        "source": None,
+    }
+    assert all(each["trials"] >= 50 for each in report["results"] if each["verdict"] == "held")
+    assert {each["law"] for each in report["results"] if each["verdict"] == "violated"} == {
+        "mct-coherence",
+        "flow-coherence",
+    }
+    assert report["conclusion"].startswith("A clustering function")
+
+
+def test_the_table_fits_80_columns_and_marks_the_changed_cell(cli, samples):
+    code, output, _ = cli(
+        "check", samples / "iris.npy", "--algo", "ward", "-k", 3, "--law", "consistency,k-richness"
+    )
+    assert code == 0
+    assert max(map(len, output.splitlines())) <= 80
+    assert "\x1b" not in output
+    assert output.index("of 150 moved") < output.index("Not a clustering function") < output.index("→")
+
+
+def test_names_stay_text(cli, tmp_path):
+    points = np.random.default_rng(0).normal(size=(12, 2))
+    (tmp_path / "data.csv").write_text(
+        "name,x,y\n" + "".join(f"[red]:smile:{i},{x},{y}\n" for i, (x, y) in enumerate(points))
+    )
+    output = cli(
+        "check", tmp_path / "data.csv", "--algo", "constant", "-k", 3, "--law", "permutation-invariance"
+    )[1]
+    assert "[red]:smile:" in output
+
+
+def test_one_seed_gives_one_report_on_any_number_of_workers(cli, samples):
+    words = (
+        "check",
+        samples / "cities.csv",
+        "--algo",
+        "average-linkage",
+        "-k",
+        3,
+        "--trials",
+        30,
+        "--format",
+        "json",
+    )
+    assert cli(*words, "--jobs", 1)[1] == cli(*words, "--jobs", 3)[1] != cli(*words, "--seed", 1)[1]
+
+
+@pytest.mark.parametrize(
+    ("law", "code"), [("scale-invariance", 0), ("consistency", 1), ("rotation-invariance", 1)]
+)
+def test_a_required_law_runs_and_decides_the_exit_code(cli, law, code):
+    assert (
+        cli("check", "--algo", "ward", "-k", 3, "--law", "determinism", "--require", law, "--jobs", 1)[0]
+        == code
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("chek", "Did you mean 'check'?"),
+        ("check --algo singel-linkage -k 3", "Did you mean 'single-linkage'?"),
+        ("check --algo ward -k 3 --law consistancy", "Did you mean 'consistency'?"),
+        ("check --algo ward", "-k 3"),
+        ("check -k 3", "--algo"),
+        ("check --algo ward -k 1", "k from 2"),
+        ("check --algo ward -k 3 --scope data", "needs a data file"),
+        ("check --algo ward -k 3 --takes points", "takes distance"),
+        ("check --algo ward -k 3 --param eps", "NAME=VALUE"),
+        ("check --algo ward -k 3 --timeout nan", "seconds"),
+        ("check --algo single-linkage-relative --param alfa=0.5", "Did you mean 'alpha'?"),
+        ("check --algo single-linkage-relative --param alpha=2", "at most 1"),
+        ("check absent.npy --algo ward -k 3", "absent.npy"),
+        ("check samples/cities.csv --algo ward -k 99", "smaller -k"),
+        ("check --algo absent.py:f -k 3", "no file absent.py"),
+        ("check --algo numpy:argmaxx -k 3", "Did you mean 'argmax'?"),
+        ("check --algo benchmarks/faults/subjects.py:single -k 3", "--takes"),
+        ("check --algo kmeans -k 3 --takes distance", "takes points"),
+        ("check --command cat --takes points", "{input}"),
+        ("replay pyproject.toml", "not a witness"),
+        ("explain richnes", "Did you mean 'richness'?"),
+    ],
+)
+def test_a_mistake_gets_exit_2_and_one_message(cli, monkeypatch, samples, words, message):
+    monkeypatch.chdir(samples.parent)
+    code, output, messages = cli(*words.split())
+    assert (code, output, len(messages.splitlines())) == (2, "", 1)
+    assert message in messages
+
+
+def test_witnesses_replay_until_the_subject_is_fixed(cli, subject, tmp_path, monkeypatch):
+    algo = subject("def cluster(d, k): return cut(d.round(2), k)")
+    laws = "scale-invariance,consistency,permutation-invariance"
+    cli(
+        "check",
+        "--algo",
+        algo,
+        "--takes",
+        "distance",
+        "-k",
+        3,
+        "--law",
+        laws,
+        "--witnesses",
+        tmp_path / "w",
+        "-j",
+        1,
+    )
+    monkeypatch.chdir(tmp_path / "w")
+    files = sorted(Path().glob("*.json"))
+    assert [cli("replay", file)[0] for file in files] == [1, 1, 1]
+    subject("def cluster(d, k): return cut(d, k)")
+    assert [cli("replay", file)[0] for file in files] == [0, 0, 0]
+
+
+def test_a_large_witness_names_its_arrays_and_replays(cli, tmp_path):
+    np.save(tmp_path / "data.npy", np.random.default_rng(0).normal(size=(340, 2)))
+    words = ("--law", "order-consistency", "--scope", "data", "--trials", 10, "--witnesses", tmp_path / "w")
+    cli("check", tmp_path / "data.npy", "--algo", "ward", "-k", 3, *words)
+    (file,) = (tmp_path / "w").rename(tmp_path / "moved").glob("*.json")
+    assert "input_file" in json.loads(file.read_text())["before"]
+    assert cli("replay", file)[0] == 1
+
+
+def test_the_command_of_a_finding_finds_it_again(audit, samples):
+    words = ("--algo", "k-medoids", "-k", 3, "--law", "hierarchy,consistency", "--seed", 5, "--standardize")
+    result = audit(samples / "iris.npy", *words, "--trials", 30, "--max-objects", 30)["hierarchy", "data"]
+    assert audit(*shlex.split(result["reproduce"])[2:])["hierarchy", "data"] == result
+
+
+@pytest.mark.parametrize("file", sorted(STORED.glob("witness-1-*.json")), ids=lambda file: file.stem)
+def test_witnesses_of_format_1_still_replay(cli, file):
+    assert cli("replay", file)[0] == 1
+
+
+@pytest.mark.parametrize("law", [law.name for law in LAWS])
+def test_every_law_is_listed_and_explained(cli, law):
+    assert law in cli("list")[1]
+    record = json.loads(cli("explain", law, "--format", "json")[1])
+    assert all(record[key].endswith(".") for key in ("meaning", "matters", "example"))

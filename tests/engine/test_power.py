@@ -1,0 +1,98 @@
+"""The search finds what is false, and shrinks it to something that can be checked by hand."""
+
+import csv
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris, load_wine
+
+from benchmarks.faults import subjects
+from clusteraudit.algorithms import BY_NAME
+from clusteraudit.inputs import Input
+from tests.reference import blocks, is_valid, linkage_answers
+
+FALSE_LAWS = {
+    "complete-linkage": ["consistency", "inner-consistency"],
+    "average-linkage": ["consistency", "inner-consistency", "order-consistency"],
+    "ward": ["consistency", "inner-consistency", "order-consistency"],
+}
+TABLE_ROWS = [
+    *("single-linkage", "complete-linkage", "average-linkage", "ward", "mst-cuts", "mct-cuts", "constant"),
+    *("min-sum", "max-sum", "exact-k-means", "exact-k-medoids", "ratio-cut", "normalized-cut"),
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("algo", FALSE_LAWS)
+def test_linkages_get_five_objects_with_small_integers_and_one_right_answer(audit, algo, seed):
+    report = audit("--algo", algo, "-k", 3, "--law", ",".join(FALSE_LAWS[algo]), "--seed", seed)
+    for result in report["results"]:
+        witness = result["witness"]
+        assert is_valid(witness)
+        for run in (witness["before"], witness["after"]):
+            assert np.shape(run["input"]) == (5, 5)
+            assert all(isinstance(value, int) and value <= 100 for row in run["input"] for value in row)
+            assert linkage_answers(run["input"], 3, algo.removesuffix("-linkage")) == {blocks(run["labels"])}
+
+
+@pytest.mark.parametrize("algo", TABLE_ROWS)
+def test_the_true_table_is_found_with_small_valid_witnesses(audit, shared, algo):
+    with (shared / "taxonomy.csv").open() as file:
+        row = next(row for row in csv.DictReader(file) if row.pop("algorithm") == algo)
+    report, algorithm = audit("--algo", algo, "-k", 3, "--law", ",".join(row), "--seed", 11), BY_NAME[algo]
+    assert {
+        each["law"]: {"held": "+", "violated": "-"}.get(each["verdict"]) for each in report["results"]
+    } == row
+
+    def run(array, k):
+        x = Input.of(array, report["takes"])
+        return algorithm.runs[x.kind](x.values if algorithm.form == "condensed" else array, k)
+
+    for witness in (each["witness"] for each in report["results"] if "witness" in each):
+        assert len(witness["before"]["input"]) <= 7
+        assert is_valid(witness, run)
+
+
+@pytest.mark.parametrize("load", [load_iris, load_wine])
+@pytest.mark.parametrize("algo", FALSE_LAWS)
+def test_consistency_is_broken_on_real_data(audit, tmp_path, algo, load):
+    np.save(tmp_path / "data.npy", data := load().data)
+    report = audit(tmp_path / "data.npy", "--algo", algo, "-k", 3, "--law", "consistency", "--scope", "data")
+    result = report["consistency", "data"]
+    assert is_valid(result["witness"])
+    assert np.allclose(result["witness"]["before"]["input"], subjects.distances(data))
+    assert result["impact"]["violations"] >= 8
+    assert 1 <= result["impact"]["mildest_moved"] <= len(data) > result["impact"]["moved"] >= 1
+    assert "inside clusters closer" in result["impact"]["mildest"]
+
+
+@pytest.mark.parametrize(
+    "name", list({family: name for name, (family, *_) in subjects.FAULTS.items()}.values())
+)
+def test_a_fault_of_each_family_is_found(audit, name):
+    _, law, takes = subjects.FAULTS[name]
+    result = audit("--algo", f"{subjects.__file__}:{name}", "--takes", takes, "-k", 3, "--law", law)[
+        law, "general"
+    ]
+    assert result["verdict"] == "violated"
+    assert is_valid(result["witness"], getattr(subjects, name))
+
+
+def test_a_fault_behind_a_size_shrinks_to_that_size(audit):
+    algo = f"{subjects.__file__}:average_above_30"
+    report = audit("--algo", algo, "--takes", "distance", "-k", 3, "--law", "order-consistency")
+    assert len(report["order-consistency", "general"]["witness"]["before"]["input"]) == 31
+
+
+def test_a_violation_on_the_data_is_one_in_general(audit, subject, samples):
+    algo = subject("def cluster(d, k): return cut(d, k, 'average' if len(d) == 150 else 'single')")
+    words = ("--algo", algo, "--takes", "distance", "-k", 3, "--law", "order-consistency", "--trials", 20)
+    general = audit(samples / "iris.npy", *words)["order-consistency", "general"]
+    assert (general["verdict"], general["via"]["scope"]) == ("violated", "data")
+
+
+def test_consistency_never_holds_beside_a_broken_half(audit):
+    for seed in range(6):
+        words = ("--law", "consistency,inner-consistency", "--trials", 15, "--seed", seed)
+        report = audit("--algo", "complete-linkage", "-k", 3, *words)
+        assert [each["verdict"] for each in report["results"]] != ["held", "violated"]

@@ -1,0 +1,136 @@
+"""Functions, estimators and programs are each called as they expect."""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN, AgglomerativeClustering
+
+from clusteraudit.subjects.labels import Nonsense, as_labels
+from clusteraudit.subjects.spec import SHORT_NAMES
+from tests.reference import blocks
+
+CASES = [
+    *("affinity-duplicates", "agglomerative-duplicates", "birch-offset", "cuttree-centroid-count"),
+    *("dbscan-order-border", "hdbscan-order-binary", "hdbscan-order-count", "kmeans-duplicates-count"),
+    *("kmeans-unseeded", "sklearn-hdbscan-overwrites", "spectral-scale-rings"),
+]
+
+
+@pytest.fixture
+def labels_of(cli, samples):
+    def call(*words):
+        code, output, messages = cli("cluster", samples / "iris.npy", *words, "--format", "json")
+        assert code == 0, messages
+        return blocks(json.loads(output)["labels"])
+
+    return call
+
+
+@pytest.fixture(scope="module")
+def single(samples):
+    return blocks(AgglomerativeClustering(3, linkage="single").fit_predict(np.load(samples / "iris.npy")))
+
+
+@pytest.mark.parametrize(
+    ("source", "more"),
+    [
+        ("def cluster(x, k): return cut(distances(x), k)", "-k 3"),
+        (
+            "def cluster(d, *, n_clusters, how): return cut(d, n_clusters, how)",
+            "-k 3 --takes distance --param how=single",
+        ),
+        ("def cluster(x, k=3): return [str(label) for label in cut(distances(x), k)]", ""),
+        ("cluster = lambda *given: cut(distances(given[0]), given[1])", "-k 3"),
+        (
+            "from sklearn.cluster import AgglomerativeClustering as A\n"
+            "cluster = A(3, metric='precomputed', linkage='single')",
+            "",
+        ),
+        (
+            "class cluster:\n"
+            "    def __init__(self, n_components=1): self.n = n_components\n"
+            "    def fit(self, x): self.labels_ = cut(distances(x), self.n)",
+            "-k 3",
+        ),
+        (
+            "from sklearn import cluster as c, pipeline, preprocessing as p\n"
+            "last = c.AgglomerativeClustering(linkage='single')\n"
+            "cluster = pipeline.make_pipeline(p.FunctionTransformer(), last)",
+            "-k 3",
+        ),
+    ],
+)
+def test_each_sort_of_callable_gets_its_input_and_k(labels_of, subject, single, source, more):
+    assert labels_of("--algo", subject(source), *more.split()) == single
+
+
+def test_noise_and_parameters_reach_an_estimator_without_k(labels_of, samples):
+    expected = DBSCAN(eps=0.4, min_samples=4).fit_predict(np.load(samples / "iris.npy"))
+    assert labels_of("--algo", "DBSCAN", "--param", "eps=4e-1", "--param", "min_samples=4") == blocks(
+        expected
+    )
+
+
+def test_every_short_name_is_a_scikit_learn_class():
+    import sklearn.cluster
+    import sklearn.mixture
+
+    for target in SHORT_NAMES.values():
+        module, name = target.split(":")
+        assert hasattr(
+            getattr({"sklearn.cluster": sklearn.cluster, "sklearn.mixture": sklearn.mixture}[module], name),
+            "fit",
+        )
+
+
+def test_a_program_is_run_without_a_shell(labels_of, tmp_path, samples):
+    script = tmp_path / "my script.py"
+    script.write_text(
+        "import sys\nassert sys.argv[3:] == [';', '$HOME']\nprint('reading 150 rows')\n"
+        "for line in open(sys.argv[1]): print(int(float(line.split(',')[0])) % int(sys.argv[2]))"
+    )
+    found = labels_of("--command", f"{sys.executable} '{script}' {{input}} {{k}} ; $HOME", "-k", 3)
+    assert found == blocks((np.load(samples / "iris.npy")[:, 0] // 1 % 3).tolist())
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [None, 3, "abc", [0, 1], [[0, 1]] * 3, [0, np.nan, 1], [0.5, 1, 2], [0, None, 1], [[0], [1, 2], []], {}],
+)
+def test_nonsense_is_no_labelling(returned):
+    with pytest.raises(Nonsense):
+        as_labels(returned, 3)
+
+
+@pytest.mark.parametrize(
+    "returned", [["x", "-1", "x"], [7.0, -1.0, 7.0], np.array([[4], [-1], [4]]), iter([2, -1, 2])]
+)
+def test_labels_of_any_type_keep_their_noise(returned):
+    first, noise, last = as_labels(returned, 3)
+    assert first == last != noise == -1
+
+
+def test_laws_about_distances_do_not_apply_under_another_metric(audit):
+    words = (
+        "--param",
+        "metric=cosine",
+        "--param",
+        "linkage=single",
+        "--law",
+        "consistency,translation-invariance",
+    )
+    assert {each["verdict"] for each in audit("--algo", "agglomerative", "-k", 2, *words)["results"]} == {
+        "not-applicable"
+    }
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_cases_from_public_bug_reports(audit, shared, name):
+    folder = shared / "reports" / name
+    case = json.loads((folder / "case.json").read_text())
+    words = [word for key, value in case["params"].items() for word in ("--param", f"{key}={value}")]
+    words += ["-k", case["k"]] if case["k"] else []
+    words += ["--algo", case["algo"], "--folder", folder, "--law", case["law"], "--scope", "data"]
+    assert audit(folder / "data.csv", *words)[case["law"], "data"]["verdict"] in case["verdicts"]
