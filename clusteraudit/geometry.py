@@ -24,9 +24,11 @@ def _geometry(x: Input) -> Geometry:
     if x.kind == "similarity" and x.values.min() <= 0:
         return "neither"
     square = squareform(x.distances)
-    if any((square > (row[:, None] + row) * (1 + 1e-12)).any() for row in square):
-        return "neither"
-    return "metric" if embed(square) is None else "euclidean"
+    if embed(square) is not None:
+        return "euclidean"
+    return (
+        "neither" if any((square > (row[:, None] + row) * (1 + 1e-12)).any() for row in square) else "metric"
+    )
 
 
 def as_points(distances: Floats, like: Input) -> Input | None:

@@ -67,37 +67,40 @@ class _Search:
             return next((ruling for ruling in rulings if ruling.outcome == "violated"), None)
         return None
 
-    def smallest(self, found: Ruling) -> Ruling:
+    def _with_fewest_objects(self, found: Ruling) -> Ruling:
         """Dropping objects alone gets stuck, so search again among smaller inputs, and shrink each find."""
-        plan, judge = self.plan, self.judge
-        low, calls = plan.habitat.lively, plan.shrinking_calls
-        fewest = plan.habitat.fewest
-        best = shrink(judge, found, fewest, calls // 2, polish=False)
-        tally, last_call = Tally(plan.general_trials, ties_count=False), judge.effort + 2 * calls
-        while (n := best.trial.before.n) > low + 1 and judge.effort < last_call:
-            sizes = (
-                range(low + 1, min(n, low + 4))
-                if n <= 10 + low or tally.tried < 100
-                else range(low + 1, n // 2 + low)
-            )
-            portion = Tally(min(50, tally.wanted - tally.tried), ties_count=False)
-            other = next(self.violations(portion, sizes), None) if portion.wanted > 0 else None
-            tally.tried += portion.tried
-            if other:
-                other = shrink(judge, other, fewest, calls // 2, polish=False)
+        judge, habitat, calls = self.judge, self.plan.habitat, self.plan.shrinking_calls
+        best = shrink(judge, found, habitat.fewest, calls // 2, polish=False)
+        low, tried, last_call = habitat.lively + 1, 0, judge.effort + 2 * calls
+        while (
+            (n := best.trial.before.n) > low
+            and tried < 3 * self.plan.general_trials
+            and judge.effort < last_call
+        ):
+            end = min(n, low + 3) if n < low + 10 or tried < 100 else low + n // 2
+            portion = Tally(min(50, self.plan.general_trials), ties_count=False)
+            if other := next(self.violations(portion, range(low, end)), None):
+                other = shrink(judge, other, habitat.fewest, calls // 2, polish=False)
                 best = other if other.trial.before.n < n else best
-            elif portion.wanted <= 0 or portion.failures:
+            elif portion.failures:
                 break
-        best = shrink(judge, best, fewest, calls)
-        n = best.trial.before.n
-        if n <= low + 3 and plan.kind != "points" and not is_tidy(best.trial):
-            last_call = judge.effort + calls
-            others = self.violations(Tally(plan.general_trials, ties_count=False), range(n, n + 1))
-            for other in islice(others, 6):
-                other = shrink(judge, other, fewest, calls // 4)
-                best = min(best, other, key=lambda ruling: complexity(ruling.trial))
-                if is_tidy(best.trial) or judge.effort >= last_call:
-                    break
+            tried += portion.tried
+        return best
+
+    def smallest(self, found: Ruling) -> Ruling:
+        """A witness with narrow margins resists rounding. Another of the same size may not."""
+        judge, habitat, calls = self.judge, self.plan.habitat, self.plan.shrinking_calls
+        best = shrink(judge, self._with_fewest_objects(found), habitat.fewest, calls)
+        n, last_call = best.trial.before.n, judge.effort + calls
+        if n > habitat.lively + 3 or self.plan.kind == "points" or is_tidy(best.trial):
+            return best
+        for other in islice(
+            self.violations(Tally(self.plan.general_trials, ties_count=False), range(n, n + 1)), 15
+        ):
+            other = shrink(judge, other, habitat.fewest, calls // 4)
+            best = min(best, other, key=lambda ruling: complexity(ruling.trial))
+            if is_tidy(best.trial) or judge.effort >= last_call:
+                break
         return best
 
     def violated(self, found: Ruling, trials: int) -> Result:

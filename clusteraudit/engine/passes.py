@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from clusteraudit.arrays import Floats, Ints
+from clusteraudit.arrays import Floats, Ints, pair_ends, pair_index
 from clusteraudit.geometry import GEOMETRIES, geometry
 from clusteraudit.laws.trial import Trial
 from clusteraudit.laws.words import changed
@@ -28,12 +29,15 @@ def _edited(trial: Trial, sides: list[Floats]) -> Trial:
     return replace(trial, before=before, after=before.with_values(sides[1]))
 
 
-def _digits(values: Floats) -> int:
+def _digits(sides: list[Floats]) -> int:
     """0 for whole numbers up to 100; else about how many digits it takes to write them."""
+    values = np.concatenate([side.ravel() for side in sides])
     largest = float(np.abs(values).max()) or 1.0
     if largest <= 100 and (values == values.round()).all():
         return 0
     magnitude = int(np.floor(np.log10(largest))) + 1
+    if (values.round(9 - magnitude) != values).any():
+        return 17
     exact = (digits for digits in range(1, 10) if (values.round(digits - magnitude) == values).all())
     return next(exact, 17)
 
@@ -42,23 +46,32 @@ def _repeated(values: Floats) -> int:
     return len(values) - len(set(values.tolist()))
 
 
+def _measures(trial: Trial) -> Iterator[float]:
+    """Fewer objects, no equal values, small whole numbers, few changes, a plain geometry, a small sum."""
+    before = trial.before
+    yield before.n
+    sides, small = _sides(trial), before.n <= SMALL
+    yield sum(map(_repeated if small and before.kind != "points" else np.size, sides))
+    yield _digits(sides)
+    yield len(changed(trial)) if trial.is_free else 0
+    yield GEOMETRIES.index(geometry(before, trial.after)) if small and before.kind == "distance" else 0
+    yield sum(float(np.abs(side).sum()) for side in sides)
+
+
+@lru_cache(maxsize=2)
 def complexity(trial: Trial) -> tuple[float, ...]:
-    """Fewer objects, no equal values, small whole numbers, a plain geometry, few changes, a small sum."""
-    before, sides = trial.before, _sides(trial)
-    values = np.concatenate([side.ravel() for side in sides])
-    small, matrix = before.n <= SMALL, before.kind != "points"
-    return (
-        before.n,
-        sum(map(_repeated, sides)) if small and matrix else sum(side.size for side in sides),
-        _digits(values),
-        len(changed(trial)) if trial.is_free else 0,
-        GEOMETRIES.index(geometry(before, trial.after)) if small and before.kind == "distance" else 0,
-        float(np.abs(values).sum()),
+    return tuple(_measures(trial))
+
+
+def is_simpler(trial: Trial, than: Trial) -> bool:
+    """The later measures cost more, and are seldom needed."""
+    return next(
+        (new < old for new, old in zip(_measures(trial), complexity(than), strict=True) if new != old), False
     )
 
 
 def is_tidy(trial: Trial) -> bool:
-    return complexity(trial)[2] == 0
+    return _digits(_sides(trial)) == 0
 
 
 def _chunks(items: Ints, least: int = 1) -> Iterator[Ints]:
@@ -76,6 +89,22 @@ def drop_objects(trial: Trial, fewest: int) -> Iterator[Trial]:
             if (smaller.k_after or 0) > (smaller.after or smaller.before).n:
                 continue
             yield smaller
+
+
+def merge_objects(trial: Trial, fewest: int) -> Iterator[Trial]:
+    """One object in place of two close ones, where neither alone can play the part of both."""
+    n = trial.before.n
+    if not trial.is_free or trial.after is None or trial.before.kind == "points" or not fewest < n <= SMALL:
+        return
+    closest = np.minimum(trial.before.pairs, trial.after.pairs).argsort()[:n]
+    for one, other in zip(*(ends[closest] for ends in pair_ends(n)), strict=True):
+        rest = np.delete(np.arange(n), [one, other])
+        kept, lost = (pair_index(n, rest, np.full(n - 2, end)) for end in (one, other))
+        for blend in (np.mean, np.min, np.max):
+            sides = [side.copy() for side in _sides(trial)]
+            for side in sides:
+                side[kept] = blend([side[kept], side[lost]], axis=0)
+            yield from filter(None, [_edited(trial, sides).keeping(np.delete(np.arange(n), other))])
 
 
 def drop_features(trial: Trial) -> Iterator[Trial]:
@@ -137,7 +166,7 @@ def _remaps(top: int) -> Iterator[Callable[[Floats], Floats]]:
 
 def round_values(trial: Trial) -> Iterator[Trial]:
     sides = _sides(trial)
-    digits = _digits(np.concatenate([side.ravel() for side in sides]))
+    digits = _digits(sides)
     if digits == 0:
         return
     largest = max(float(np.abs(side).max()) for side in sides)
@@ -197,3 +226,6 @@ def make_euclidean(trial: Trial) -> Iterator[Trial]:
             {min(room, each) for each in (2, 5, 10, 20, 30, 50, 70, 100)} - {0}, reverse=True
         ):
             yield _edited(trial, [side + constant for side in sides])
+        for share in (0.8, 0.7, 0.6, 0.5):  # what suits sums of squares is a constant added to those
+            stretched = [side * (100 * share / (100 - room)) for side in sides]
+            yield _edited(trial, [np.sqrt(side**2 + 9900 * (1 - share**2)).round() for side in stretched])

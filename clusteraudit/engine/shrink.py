@@ -38,11 +38,10 @@ class _Shrinker:
         started_with, skip = len(self.trail), 0
         while True:
             current = self.trail[-1].trial
-            bar = passes.complexity(current) if ranked else ()
             for number, trial in enumerate(propose(current)):
                 if self.judge.effort >= self.last_call:
                     return False
-                if number < skip or (ranked and passes.complexity(trial) >= bar):
+                if number < skip or (ranked and not passes.is_simpler(trial, current)):
                     continue
                 if ruling := self._violates(trial):
                     self.trail.append(ruling)
@@ -66,9 +65,11 @@ class _Shrinker:
 
 
 def shrink(judge: Judge, found: Ruling, fewest: int, calls: int, *, polish: bool = True) -> Ruling:
-    """A simpler violation, within about that many calls. Without `polish`, only objects are dropped."""
+    """A simpler violation, within about that many calls. Without `polish`, it only gets fewer objects."""
     shrinker = _Shrinker(judge, found, calls)
     steps: list[tuple[Pass, bool]] = [(partial(passes.drop_objects, fewest=fewest), True)]
+    if not polish:
+        steps.append((partial(passes.merge_objects, fewest=fewest + 1), True))
     if polish:
         steps += [
             (judge.law.simpler, False),

@@ -166,6 +166,10 @@ def change_matrix(x: Input, partition: Partition, rng: Rng, inner: bool, outer: 
                 pick(rng, (decades(rng, -1.3, -0.2), decades(rng, -6.5, -1.3))),
                 0.5,
             )
+        elif (
+            inside and x.n <= 9 and rng.random() < 0.3
+        ):  # among few, it is enough that another pair comes first
+            among, strength, way = (None,), decades(rng, -1.3, -0.1), 0.5
         chosen = np.flatnonzero(_select(x, partition, rng, inside, among))
         factor: Floats | float = strength if inside else 1 / strength
         if way < 0.2:
