@@ -47,16 +47,21 @@ def shared_by_twins(x: Input, distances: Floats) -> Floats:
     return np.asarray(np.minimum(least, least.T)[first, second])
 
 
-def lifted(distances: Floats, room: float = 0.1) -> Floats:
-    """Euclidean distances in the same order: a constant is added to the squares of all but the zeros.
-
-    `room` is how much more than the least such constant is added, relative to the closest pair.
-    """
+def missing(distances: Floats) -> float:
+    """The least constant that makes distances Euclidean, if added to the squares of all but the zeros."""
     squares = squareform(distances**2)
     first_twins = (squares == 0).argmax(axis=1) == np.arange(len(squares))
     gram = squares[first_twins][:, first_twins]
     gram -= gram.mean(axis=0)
     gram -= gram.mean(axis=1, keepdims=True)
-    least = max(0.0, float(np.linalg.eigvalsh(gram)[-1]))
-    closest = distances[distances > 0].min(initial=distances.max())
-    return np.where(distances > 0, np.sqrt(distances**2 + least + room * (least + closest**2)), 0.0)
+    return max(0.0, float(np.linalg.eigvalsh(gram)[-1]))
+
+
+def raised(distances: Floats, constant: float) -> Floats:
+    return np.where(distances > 0, np.sqrt(distances**2 + constant), 0.0)
+
+
+def lifted(distances: Floats, room: float = 0.1) -> Floats:
+    """Euclidean distances in the same order. `room` is how much more is added than is missing."""
+    least, closest = missing(distances), distances[distances > 0].min(initial=distances.max())
+    return raised(distances, least + room * (least + closest**2))

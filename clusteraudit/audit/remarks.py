@@ -9,6 +9,14 @@ from clusteraudit.results import Result
 from clusteraudit.subjects.subject import Traits
 
 
+def _seeding(plan: Plan, traits: Traits) -> str:
+    if traits.seed_param is None:
+        return "Fix its seed inside it, on every call, and audit again."
+    if plan.spec.params.get(traits.seed_param) is not None:
+        return f"Its {traits.seed_param} is set, so something inside it draws from another generator."
+    return f"Fix its seed with --param {traits.seed_param}=0 and audit again."
+
+
 def remarks(results: Sequence[Result], plan: Plan, traits: Traits) -> Iterator[str]:
     sampled = defaultdict(list)
     for result in results:
@@ -17,10 +25,19 @@ def remarks(results: Sequence[Result], plan: Plan, traits: Traits) -> Iterator[s
     for rows, laws in sampled.items():
         yield f"For {listed(laws, most=20)}, trials on the data used seeded samples of {rows:,} objects."
 
+    if raised := [
+        result.law
+        for result in results
+        if result.impact and result.witness and result.witness.trial.before.features > plan.data[0].features
+    ]:
+        yield (
+            f"For {listed(raised)}, the change starts from your points with a constant added to all squared "
+            "distances. That gave the same partition, and leaves real points room to move inside a cluster."
+        )
+
     violated = {result.law for result in results if result.verdict == "violated"}
     if "determinism" in violated or any("randomness" in (result.reason or "") for result in results):
-        fix = f"with --param {traits.seed_param}=0" if traits.seed_param else "inside it, on every call,"
-        yield f"The subject is random: one input gets different answers. Fix its seed {fix} and audit again."
+        yield f"The subject is random: one input gets different answers. {_seeding(plan, traits)}"
     elif "permutation-invariance" in violated and traits.seed_param:
         yield (
             f"A random start picks rows by number, so with a fixed {traits.seed_param} another row order "

@@ -125,7 +125,7 @@ def _next_ruling(judge: Judge, samples: list[Input], k: int | None, tally: Tally
     if trial and trial.after is None and turn == 0:
         trial = Trial(x, k)
     if trial and trial.after and judge.answer(trial.before, k) != first:
-        # The law had to round the data, and that alone changed the answer.
+        # The law had to round the data or give it room, and that alone changed the answer.
         repeats = judge.run(x, k) == first == judge.run(x, k)
         return Ruling("rounding" if repeats else "noise", trial, first)
     return trial and judge.rule(trial, QUICK)

@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from clusteraudit.arrays import Floats, Ints, pair_ends, pair_index
-from clusteraudit.geometry import GEOMETRIES, geometry
+from clusteraudit.geometry import GEOMETRIES, as_points, geometry
+from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Trial
 from clusteraudit.laws.words import changed
 
@@ -213,6 +214,25 @@ def close_gaps(trial: Trial) -> Iterator[Trial]:
     for at in spare.argsort(kind="stable")[::-1][: np.count_nonzero(spare > 0)]:
         for cut in dict.fromkeys((spare[at], np.ceil(spare[at] / 2), np.ceil(spare[at] / 5))):
             yield _edited(trial, [np.where(side > levels[at], side - cut, side) for side in sides])
+
+
+def whole_distances(trial: Trial) -> Iterator[Trial]:
+    """Where rounding the coordinates spoils the premise, round the distances and embed them anew."""
+    before, after = trial.before, trial.after
+    if not trial.is_free or after is None or before.kind != "points" or before.n > SMALL or is_tidy(trial):
+        return
+    if _digits([x.pairs.round(9) for x in (before, after)]) < 5:
+        return
+    old, new = before.pairs, before.pairs.copy()
+    new[changed(trial)] = after.pairs[changed(trial)]
+    matrices = (Input.from_distances(each, before.n, "distance") for each in (old, new))
+    for rounded in round_values(Trial.free(next(matrices), trial.k, next(matrices))):
+        sides = _sides(rounded)
+        for constant in np.array([0, 0.2, 0.5, 1]) * max(side.max() for side in sides):
+            first, second = (as_points(side + constant.round(), before) for side in sides)
+            if first and second:
+                yield Trial.free(first, trial.k, second)
+                break
 
 
 def make_euclidean(trial: Trial) -> Iterator[Trial]:

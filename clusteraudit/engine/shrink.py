@@ -85,4 +85,7 @@ def shrink(judge: Judge, found: Ruling, fewest: int, calls: int, *, polish: bool
     for _ in range(6):
         if not sum(shrinker.run(step, ranked=ranked) for step, ranked in steps):
             break
+    if polish:
+        shrinker.last_call = max(shrinker.last_call, judge.effort + calls / 5)
+        shrinker.run(passes.whole_distances, ranked=False)
     return shrinker.confirmed()

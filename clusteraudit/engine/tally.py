@@ -69,7 +69,7 @@ class Tally:
         if 2 * self.trivial > self.tried:
             why = "its answers were trivial: one cluster, all alone or all noise"
         elif 2 * (self.outcomes["tie"] + self.outcomes["rounding"]) > self.tried:
-            why = "ties or rounding decided most answers"
+            why = "ties, rounding or making room for the change decided most answers"
         else:
             why = "few of the changes tried met the law's premise"
         return "inconclusive", f"only {self.effective} of {self.tried} trials were effective, as {why}"

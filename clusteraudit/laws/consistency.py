@@ -7,7 +7,7 @@ from clusteraudit.geometry import as_points, lifted
 from clusteraudit.inputs import Input
 from clusteraudit.laws.consistent_moves import change_matrix
 from clusteraudit.laws.law import Group, TrialLaw, needs_euclidean
-from clusteraudit.laws.point_moves import EMBEDDABLE, change_points, is_rigid
+from clusteraudit.laws.point_moves import EMBEDDABLE, change_points
 from clusteraudit.laws.premises import changed_pairs, slack
 from clusteraudit.laws.trial import Trial
 from clusteraudit.laws.words import STRETCH, stretch, tell_pairs
@@ -20,8 +20,8 @@ def _move(inner: bool, outer: bool, x: Input, k: int | None, partition: Partitio
         outer = outer or x.kind == "points"
     if x.kind != "points":
         return Trial.free(x, k, x.with_values(change_matrix(x, partition, rng, inner, outer)))
-    after = change_points(x, partition, rng, inner, outer)
-    return after and Trial.free(x, k, after)
+    inputs = change_points(x, partition, rng, inner, outer)
+    return Trial.free(inputs[0], k, inputs[1]) if inputs else None
 
 
 def _premise(inner: bool, outer: bool, trial: Trial, partition: Partition) -> bool:
@@ -41,12 +41,6 @@ def in_general_position(x: Input, rng: Rng) -> Input:
     return as_points(lifted(x.pairs, room=decades(rng, -1, 1.5)), x) or x
 
 
-def _pinned(x: Input, k: int | None, partition: Partition) -> str | None:
-    if x.kind == "points" and is_rigid(x, partition):
-        return "none of these points can move while its distances to the other clusters stay"
-    return None
-
-
 def _law(
     name: str, group: Group, inner: bool, outer: bool, meaning: str, matters: str, example: str
 ) -> TrialLaw:
@@ -63,9 +57,8 @@ def _law(
         size=stretch,
         unit=STRETCH,
         pair_by_pair=True,
-        rows=lambda kind: None if kind != "points" else 2000 if outer else EMBEDDABLE,
-        unfit=TrialLaw.unfit if outer else _pinned,
-        prepare=TrialLaw.prepare if outer else in_general_position,
+        rows=lambda kind: None if kind != "points" else EMBEDDABLE if inner else 2000,
+        prepare=lambda x, rng: in_general_position(x, rng) if not outer and rng.random() < 0.4 else x,
     )
 
 

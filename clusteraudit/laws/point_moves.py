@@ -1,22 +1,24 @@
 """Consistent changes that real points can make.
 
 Drawing a cluster in toward its centre also shortens distances to other clusters. New dimensions that
-carry the clusters apart make up for that, and leave the distances inside them alone.
+carry the clusters apart make up for that, and leave the distances inside them alone. But they push
+the clusters far apart, which hides most violations. To keep the distances between clusters as they are,
+both inputs must first get room to move: a dimension for each point.
 """
 
 import math
 
 import numpy as np
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.arrays import Floats
-from clusteraudit.chance import Rng, pick
-from clusteraudit.geometry import as_points, shared_by_twins
+from clusteraudit.chance import Rng, decades, pick
+from clusteraudit.geometry import as_points, missing, raised, shared_by_twins
 from clusteraudit.inputs import Input
 from clusteraudit.laws.consistent_moves import ball, change_matrix, cluster_of, member, shrinkage
 from clusteraudit.partition import Partition
 
-EMBEDDABLE = 200
+EMBEDDABLE = 300
 """The most objects for a change that goes through their distances and back to points."""
 
 
@@ -69,9 +71,7 @@ def _carried_apart(x: Input, points: Floats, partition: Partition, rng: Rng) -> 
     return points + (1 / shrinkage(rng) - 1) * centres
 
 
-def change_points(x: Input, partition: Partition, rng: Rng, inner: bool, outer: bool) -> Input | None:
-    if not outer:
-        return _through_distances(x, partition, rng)
+def _in_new_dimensions(x: Input, partition: Partition, rng: Rng, inner: bool) -> Input:
     points = _contracted(x, partition, rng) if inner else x.values
     if rng.random() < 0.15:
         return x.with_values(_carried_apart(x, points, partition, rng))
@@ -84,22 +84,35 @@ def change_points(x: Input, partition: Partition, rng: Rng, inner: bool, outer: 
     return x.with_values(np.hstack([points, gap * _corners(partition, rng)]) if gap else points)
 
 
-def _through_distances(x: Input, partition: Partition, rng: Rng) -> Input | None:
-    """Distances between clusters must stay exactly, so go as far toward a change as points allow."""
-    old = x.pairs**2
-    step = shared_by_twins(x, change_matrix(x, partition, rng, inner=True, outer=False)) ** 2 - old
-    for share in (1, 0.6, 0.3, 0.1, 0.02, 0.002):
-        if (after := as_points(np.sqrt(old + share * step), x)) is not None:
-            return after
-    return None
+def _part_way(x: Input, goal: Floats) -> Input | None:
+    """As far toward those distances as points can go."""
+    old, step = x.pairs**2, goal**2 - x.pairs**2
+    return next(
+        filter(None, (as_points(np.sqrt(old + share * step), x) for share in (1, 0.5, 0.2, 0.03))), None
+    )
 
 
-def is_rigid(x: Input, partition: Partition) -> bool:
-    """Whether the other clusters span the whole space, and so pin down each point of each cluster."""
+def _both_raised(x: Input, old: Floats, new: Floats) -> tuple[Input, Input] | None:
+    """Points for both, with one constant added to all squared distances, which keeps every comparison."""
+    constant = 1.001 * max(missing(new), 0.0 if old is x.pairs else missing(old))
+    before, after = (as_points(raised(each, constant), x) for each in (old, new))
+    return (before, after) if before and after else None
 
-    def span(points: Floats) -> int:
-        return int(np.linalg.matrix_rank(points - points[0])) if len(points) else -1
 
-    whole = span(x.values)
-    crowded = np.flatnonzero(np.bincount(partition.index) > 1)
-    return all(span(x.values[partition.index != cluster]) == whole for cluster in crowded)
+def change_points(
+    x: Input, partition: Partition, rng: Rng, inner: bool, outer: bool
+) -> tuple[Input, Input] | None:
+    """The two inputs of a trial. The first is x where real points can make the change from there."""
+    if outer and (not inner or rng.random() < 0.35):
+        return x, _in_new_dimensions(x, partition, rng, inner)
+    inside = partition.together
+    if x.ids is None and rng.random() < 0.3:
+        # A cluster is free to take any shape when all its points are equally far from those of another.
+        own = 1 + rng.random(partition.count)[partition.index]
+        far = squareform(np.hypot(own[:, None], own), checks=False) * x.pairs.max() * decades(rng, -0.3, 1)
+        contracted = np.minimum(x.pairs, pdist(_contracted(x, partition, rng)))
+        return _both_raised(x, np.where(inside, x.pairs, far), np.where(inside, contracted, far))
+    goal = shared_by_twins(x, change_matrix(x, partition, rng, inner=True, outer=False))
+    if x.features >= x.distinct - 1 and rng.random() < 0.6 and (after := _part_way(x, goal)):
+        return x, after
+    return _both_raised(x, x.pairs, goal)

@@ -19,7 +19,10 @@ _ROOMY_UP_TO = 16
 def _consistent_move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
     """Half of the time, inner changes alone: pushing clusters apart as well would hide what they cost."""
     roomy = x.kind != "points" or x.n - 1 <= x.features
-    return pick(rng, (consistency.CONSISTENCY, consistency.INNER)[: 1 + roomy]).move(x, k, partition, rng)
+    law = pick(rng, (consistency.CONSISTENCY, consistency.INNER)[: 1 + roomy])
+    trials = (law.move(x, k, partition, rng) for _ in range(8))
+    # A first input that was given room to move has another score.
+    return next((trial for trial in trials if trial and trial.before is x), None)
 
 
 def _with_room(x: Input, rng: Rng) -> Input:
@@ -36,6 +39,7 @@ CONSISTENCY = replace(
     consistency.CONSISTENCY,
     meaning="The score gets no worse when distances inside clusters shrink and those between them grow.",
     move=_consistent_move,
+    rows=consistency.OUTER.rows,
     prepare=_with_room,
 )
 RICHNESS = replace(

@@ -6,11 +6,9 @@ import numpy as np
 
 from clusteraudit.arrays import Floats
 from clusteraudit.chance import Rng, decades
-from clusteraudit.engine.passes import SMALL
 from clusteraudit.geometry import as_points, lifted
 from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Trial
-from clusteraudit.laws.words import changed
 from clusteraudit.partition import Partition
 
 _SWEPT_INSIDE, _SWEPT_BETWEEN = 10, 3
@@ -40,18 +38,3 @@ def sweep(x: Input, partition: Partition, rng: Rng) -> Iterator[Trial]:
         new[pair] *= 1 - step if falls else 1 + step
         if after := _with_pairs(before, new):
             yield Trial.free(before, None, after)
-
-
-def whole_distances(trial: Trial) -> Iterator[Trial]:
-    """Rounding the coordinates would spoil an inner change, so round the distances and embed them anew."""
-    before, after = trial.before, trial.after
-    if after is None or before.n > SMALL:
-        return
-    for top in (10, 20, 30, 50, 70, 100, 300, 1000, 3000):
-        unit = before.pairs.max() / top
-        old, steps = (before.pairs / unit).round(), np.zeros(len(before.pairs))
-        moves = (after.pairs - before.pairs)[changed(trial)] / unit
-        steps[changed(trial)] = np.sign(moves) * np.ceil(np.abs(moves))
-        first, second = (as_points(np.maximum(each, 1), before) for each in (old, old + steps))
-        if first and second:
-            yield Trial.free(first, trial.k, second)

@@ -13,7 +13,7 @@ from clusteraudit.chance import Rng, pick
 from clusteraudit.engine.families import groups
 from clusteraudit.engine.generate import Source
 from clusteraudit.engine.judge import Judge, Ruling
-from clusteraudit.engine.passes import complexity, is_tidy
+from clusteraudit.engine.passes import complexity
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.shrink import shrink
 from clusteraudit.engine.tally import Tally
@@ -22,7 +22,7 @@ from clusteraudit.laws.law import TrialLaw
 from clusteraudit.laws.trial import Trial
 from clusteraudit.measures.judge import ScoreJudge, is_degenerate
 from clusteraudit.measures.laws import may_improve
-from clusteraudit.measures.moves import sweep, whole_distances
+from clusteraudit.measures.moves import sweep
 from clusteraudit.measures.subject import Measure, labelled, partition_of
 from clusteraudit.partition import Partition
 from clusteraudit.results import Result, Scope
@@ -125,13 +125,7 @@ class Search:
     def _shrunk(self, found: Ruling, calls: int) -> Ruling:
         judge, fewest = self.judge, self.plan.habitat.fewest
         small = shrink(judge, found, fewest, calls, polish=False)
-        polished = shrink(judge, small, fewest, calls)
-        if is_tidy(polished.trial) or self.plan.kind != "points" or not small.trial.is_free:
-            return polished
-        with suppress(SubjectFailure):
-            rulings = map(judge.rule, whole_distances(small.trial))
-            return next((ruling for ruling in rulings if ruling.outcome == "violated"), small)
-        return small
+        return shrink(judge, small, fewest, calls)
 
     def _smallest(self, found: Ruling) -> Ruling:
         """Dropping objects alone gets stuck, so search again among the smallest inputs."""

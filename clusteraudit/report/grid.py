@@ -28,7 +28,11 @@ def _digits(*arrays: Floats) -> int:
 
 
 def _is_rounded(digits: int, *arrays: Floats) -> bool:
-    return any(float(number(value, digits)) != value for array in arrays for value in array.ravel())
+    return any(
+        abs(float(number(value, digits)) - value) > 1e-13 * abs(value)
+        for array in arrays
+        for value in array.ravel()
+    )
 
 
 def _pairs(witness: Witness) -> Grid:
@@ -68,4 +72,7 @@ def grids(witness: Witness) -> list[Grid]:
         return []
     if trial.before.kind != "points" or max(x.features for x in (trial.before, trial.after) if x) > _WIDEST:
         return [_pairs(witness)]
-    return [_coordinates(witness), *([_pairs(witness)] if trial.is_free and len(changed(trial)) else [])]
+    points = _coordinates(witness)
+    if not trial.is_free or not len(changed(trial)):
+        return [points]
+    return [_pairs(witness)] if points.rounded else [points, _pairs(witness)]
