@@ -83,13 +83,13 @@ def page(audits):
         "",
     )
     yield "Each mark is the verdict in general: ✓ held, ✗ violated, ? inconclusive, ! the subject failed, and"
-    yield "blank if the law does not apply. A number is the most objects that moved on iris, or on a sample of 40"
-    yield "for the cut laws. A • is a violation on iris by a single run."
+    yield "blank if the law does not apply. A number is the most objects that moved on iris, or on a sample"
+    yield "of 40 for the cut laws. A • is a violation on iris by a single run."
     for group, heading in phrases.GROUP_TITLES.items():
         yield from ("", f"## {heading}", "", *table(audits, [law for law in LAWS if law.group == group]))
     yield from ("", "## What the findings mean", "")
-    yield "A ✗ among the properties is no fault: it says what sort of algorithm this is. `clusteraudit explain LAW`"
-    yield from ("says when each one matters. The others call for care.", "")
+    yield "A ✗ among the properties is no fault: it says what sort of algorithm this is."
+    yield from ("`clusteraudit explain LAW` says when each matters. The others call for care.", "")
     for law in ADVICE:
         yield from findings(audits, law)
     errors = {
