@@ -14,6 +14,7 @@ from clusteraudit.subjects.subject import SubjectFailure
 
 Cost = Literal["light", "medium", "heavy"]
 
+_LIGHT, _HEAVY = 2_500, 60_000
 _LARGEST: dict[Cost, int] = {"light": 300, "medium": 140, "heavy": 100}
 
 
@@ -107,10 +108,10 @@ class _Survey:
         if subject.traits.sort == "program":
             return "heavy"
         try:
-            steps = subject.steps(self.probe(n, dimensions).spread(scale), self.k)
+            steps = subject.steps(self.probe(n, dimensions).spread(scale), self.k, _HEAVY)
         except SubjectFailure:
             return "medium"
-        return "light" if steps < 2_500 else "medium" if steps < 60_000 else "heavy"
+        return "light" if steps < _LIGHT else "medium" if steps < _HEAVY else "heavy"
 
 
 def survey(caller: Caller, kind: Kind, k: int | None, features: int | None, rng: Rng) -> Habitat:

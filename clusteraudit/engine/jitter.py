@@ -1,8 +1,10 @@
 """Tiny changes that break ties. An answer that survives them is the only right one."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from clusteraudit.arrays import Floats, pair_ends, pair_index
 from clusteraudit.chance import Rng
@@ -71,3 +73,18 @@ def jittered(x: Input, count: int, amount: float, *, zeros_too: bool) -> Iterato
         for sign in (1, -1):
             lift = _off_zero(x, amount, rng) if zeros_too and x.kind != "points" else 0.0
             yield Input(x.kind, x.values + sign * noise + lift, x.n, x.diagonal, x.ids)
+
+
+def ties_beyond_jitter(x: Input, metric: Any) -> bool:
+    """Whether distinct points tie under a metric that jitter does not move, such as Jaccard's."""
+    if x.kind != "points" or metric is None:
+        return False
+    distinct = x.take(np.flatnonzero(x.twins == np.arange(x.n))[:200])
+    try:
+        distances = [
+            pdist(each.values, metric)
+            for each in (distinct, next(jittered(distinct, 2, 1e-4, zeros_too=False)))
+        ]
+    except ValueError:  # SciPy does not know it, or not by that name
+        return False
+    return all(len(np.unique(each.round(14))) < 0.99 * len(each) for each in distances)

@@ -10,9 +10,8 @@ from typing import Any, Literal, final
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
-from clusteraudit.engine.jitter import FINE, has_zeros, jittered, resolution
+from clusteraudit.engine.jitter import FINE, has_zeros, jittered, resolution, ties_beyond_jitter
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
 from clusteraudit.laws.trial import Trial
@@ -111,7 +110,7 @@ class Judge(Caller):
         assert after is not None
         amount = max(FINE, resolution(before), resolution(after))
         tie: Outcome = "tie" if amount == FINE and (trial.map is None or trial.map.exact) else "rounding"
-        if self._ties_beyond_jitter(before) or self._ties_beyond_jitter(after):
+        if any(ties_beyond_jitter(x, self.subject.traits.metric) for x in (before, after)):
             return tie
         old = self._footing(before, trial.k, care, amount)
         if old == "noise" or (old == "tie" and strict):
@@ -190,19 +189,6 @@ class Judge(Caller):
             if (third := self.run(copy, k)) != other:
                 return "tie" if self._repeats(copy, k, third, times=6) else "noise"
         return "noise"
-
-    def _ties_beyond_jitter(self, x: Input) -> bool:
-        """Moving a point a little breaks no tie under a metric that counts or ignores lengths."""
-        metric: Any = self.subject.traits.metric
-        if x.kind != "points" or metric is None or x.n > 3000:
-            return False
-        try:
-            distances = [
-                pdist(each.values, metric) for each in (x, next(jittered(x, 2, FINE, zeros_too=False)))
-            ]
-        except ValueError:  # SciPy does not know it, or not by that name
-            return False
-        return all(len(np.unique(each.round(13))) < len(each) for each in distances)
 
     def _rule_on_one_run(self, trial: Trial, care: int) -> Outcome:
         def broken(answer: Answer) -> bool:

@@ -70,7 +70,7 @@ class _Sandboxed(Measure, Sandbox):
     def score(self, x: Input, partition: Partition) -> float:
         return float(self._run("score", x, None, partition.index))
 
-    def steps(self, x: Input, k: int | None) -> int:
+    def steps(self, x: Input, k: int | None, enough: int) -> int:
         labels: Any = partition_of(x, k).index  # the host hands its second argument on as it is
         return Sandbox.steps(self, x, labels)
 

@@ -60,12 +60,14 @@ class Host:
     def score(self, x: Input, k: None, labels: Any) -> object:
         return self.subject(x.array(), labels)
 
-    def steps(self, x: Input, k: int | None) -> int:
+    def steps(self, x: Input, k: int | None, enough: int) -> int:
         count = 0
 
         def trace(*_: object) -> Any:
             nonlocal count
             count += 1
+            if count > enough:
+                sys.settrace(None)
             return trace
 
         self.subject(x.array(), k)  # the first call also imports, and fills caches

@@ -129,8 +129,8 @@ class Sandbox(Subject):
         answer.wrote = wrote
         return answer
 
-    def steps(self, x: Input, k: int | None) -> int:
-        return int(self._run("steps", x, k, patience=20))  # tracing slows it down
+    def steps(self, x: Input, k: int | None, enough: int) -> int:
+        return int(self._run("steps", x, k, enough, patience=3))  # two calls, one of them traced
 
     def reseed(self, seed: int) -> None:
         self._seed = seed

@@ -65,8 +65,8 @@ class Subject(ABC):
         """The most objects that it accepts."""
         return self.spec.max_objects
 
-    def steps(self, x: Input, k: int | None) -> int:
-        """How many lines of Python a call runs: a measure of its cost that needs no clock."""
+    def steps(self, x: Input, k: int | None, enough: int) -> int:
+        """How many lines of Python a call runs, up to about `enough`: a cost that needs no clock."""
         return 0
 
     def reseed(self, seed: int) -> None:  # noqa: B027

@@ -134,3 +134,20 @@ def test_cases_from_public_bug_reports(audit, shared, name):
     words += ["-k", case["k"]] if case["k"] else []
     words += ["--algo", case["algo"], "--folder", folder, "--law", case["law"], "--scope", "data"]
     assert audit(folder / "data.csv", *words)[case["law"], "data"]["verdict"] in case["verdicts"]
+
+
+def test_duplicates_do_not_excuse_a_subject_with_another_metric(audit, samples):
+    words = (
+        "--param",
+        "metric=cityblock",
+        "--param",
+        "eps=0.77",
+        "--law",
+        "scale-invariance",
+        "--scope",
+        "data",
+    )
+    assert (
+        audit(samples / "iris.npy", "--algo", "dbscan", *words)["scale-invariance", "data"]["verdict"]
+        == "violated"
+    )
