@@ -125,6 +125,7 @@ def guarantee(
         move=lambda x, k, _, rng: Trial(x.take(rng.permutation(x.n)), k),
         premise=lambda trial, _: trial.after is None,
         conclusion=conclusion,
+        one_run=True,
         tell=lambda *_: f"it is not true that {words}",
     )
 

@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -173,7 +174,7 @@ def _scores(record: dict[str, Any]) -> Scores | None:
 
 def read_witness(path: Path) -> Witness:
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
         if isinstance(record, dict) and ("results" in record or "audits" in record):
             raise UsageError(
                 f"{path} is a whole report. Save single witnesses with check --witnesses FOLDER."

@@ -130,9 +130,9 @@ def chatty(d, k):
 
 
 @correct(SINGLE)
-def needs_eight_objects(d, k):
-    if len(d) < 8:
-        raise ValueError("at least 8 objects are needed")
+def needs_three_per_cluster(d, k):
+    if len(d) < 3 * k:
+        raise ValueError("too few objects")
     return cut(d, k)
 
 
@@ -222,6 +222,11 @@ def floor_at_a_millionth(d, k):
 
 
 @fault("relative limits", "consistency")
+def floor_at_a_billionth(d, k):
+    return cut(np.maximum(d, 1e-9 * d.max()), k)
+
+
+@fault("relative limits", "consistency")
 def cap_at_a_percentile(d, k):
     return cut(np.minimum(d, np.percentile(squareform(d), 75)), k)
 
@@ -265,6 +270,11 @@ def close_heights_merge_too(d, k):
 @fault("near ties", "cluster-count")
 def maxclust(d, k):
     return fcluster(linkage(squareform(d), "single"), k, "maxclust")
+
+
+@fault("near ties", "cluster-count")
+def maxclust_on_averages(d, k):
+    return fcluster(linkage(squareform(d), "average"), k, "maxclust")
 
 
 @fault("near ties", "permutation-invariance")
@@ -427,6 +437,11 @@ def by_sparse_tree(d, k):
 @fault("zero distances", "consistency")
 def zero_is_no_edge(d, k):
     return by_sparse_tree(d / (d[d > 0].min(initial=1e300)), k)
+
+
+@fault("zero distances", "translation-invariance", "points")
+def the_origin_is_missing(x, k):
+    return np.where(x.any(axis=1), cut(distances(x), k), -1)
 
 
 @fault("zero distances", "duplicates-together")

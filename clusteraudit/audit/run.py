@@ -54,15 +54,14 @@ def _failed(
     return replace(audit, results=tuple(results), failure=f"It fails {where}: {failure.cause}")
 
 
-def settle_k(request: Request, subject: Subject) -> tuple[int | None, list[str]]:
+def settle_k(request: Request, subject: Subject) -> int | None:
     k = subject.k_taken(request.k)
     if k is not None and not 2 <= k <= MOST_CLUSTERS:
         raise UsageError(f"An audit needs k from 2 to {MOST_CLUSTERS}, not {k}. Choose another -k.")
     largest = subject.largest(k)
     if largest is not None and largest <= (k or 2):
         raise UsageError(f"{subject.spec.name} takes at most {largest} objects, too few to audit at this -k.")
-    unused = k is None and request.k is not None
-    return k, ["The subject takes no k, so -k was not used."] * unused
+    return k
 
 
 def _audit(
@@ -73,9 +72,8 @@ def _audit(
     jobs: int | None,
     progress: Progress,
 ) -> Audit:
-    k, notes = settle_k(request, subject)
+    k, notes = settle_k(request, subject), subject.notes(request.k)
     kind = subject.kind_taken(dataset.kind if dataset else request.reading.kind)
-    notes += subject.traits.notes
     if dataset and not subject.traits.kinds and not subject.spec.takes:
         notes.append(
             f"The subject was given {kind} input, as the data is that. If it wants another, say --takes."

@@ -11,6 +11,7 @@ from clusteraudit.cli.delivery import Delivery, delivery_options
 from clusteraudit.cli.output import progress
 from clusteraudit.cli.reading import reading_options
 from clusteraudit.data.options import ReadOptions
+from clusteraudit.errors import UsageError
 
 
 def _reasons(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -72,6 +73,8 @@ def check(
     from clusteraudit import api
     from clusteraudit.findings import Unauditable
 
+    if data and options.is_law(data):
+        raise UsageError(f"{data} is a law, and stands where the data file goes. Repeat --law or --require.")
     settings["laws"] = settings["laws"] or None
     delivery = Delivery.of(form, output, reports, witnesses)
     try:

@@ -20,7 +20,7 @@ from clusteraudit.data.options import ReadOptions
 @options.takes
 @options.seed
 @options.timeout
-@options.formats()
+@options.formats("csv")
 @reading_options
 def cluster(
     data: str,
@@ -35,7 +35,7 @@ def cluster(
 
     from clusteraudit.audit.labelling import label, objective
     from clusteraudit.data.load import load
-    from clusteraudit.report.phrases import plain
+    from clusteraudit.report.labels import labels_csv, labels_text
     from clusteraudit.subjects import open_subject
 
     out, spec, dataset = Output.of(form, output), options.subject_spec(**named), load(data, reading)
@@ -43,7 +43,7 @@ def cluster(
         subject.start_from(seed)
         partition, given = label(subject, dataset, k, reading)
         value = objective(subject, given, partition)
-    labels, notes = partition.labels.tolist(), [*given.notes, *subject.traits.notes]
+    labels, notes = partition.labels.tolist(), [*given.notes, *subject.notes(k)]
     for each in notes:
         note(each)
     if out.form == "json":
@@ -53,5 +53,4 @@ def cluster(
         return
     if value is not None:
         note(f"Objective: {value:.6g}")
-    names = [f"{plain(name)}\t" for name in dataset.names] if dataset.names else [""] * dataset.n
-    out.write("".join(f"{name}{each}\n" for name, each in zip(names, labels, strict=True)))
+    out.write((labels_csv if out.form == "csv" else labels_text)(labels, dataset.names))

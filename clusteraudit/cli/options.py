@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from clusteraudit.errors import UsageError
 from clusteraudit.kinds import KINDS
 from clusteraudit.values import param_value
 
@@ -160,3 +161,12 @@ def subject_spec(algo: str | None, command: str | None = None, **settings: Any) 
     return SubjectSpec(
         algo, command, **{name: value for name, value in settings.items() if value is not None}
     ).checked()
+
+
+def is_law(word: str) -> bool:
+    from clusteraudit.laws import find_laws
+
+    try:
+        return not Path(word).exists() and bool(find_laws([word]))
+    except UsageError:
+        return False

@@ -52,7 +52,12 @@ class Output:
                 )
         offered = next(option.type.choices for option in context.command.params if option.name == "form")  # type: ignore[attr-defined]
         implied = _ENDINGS.get(path.suffix.lower())
-        return cls(form or (implied if implied and implied in offered else "table"), path)
+        if form is None and implied and implied not in offered:
+            raise UsageError(
+                f"`{context.info_name}` writes no {implied}, which the ending of {path} asks for. "
+                f"Choose another ending, or a --format: {', '.join(offered)}."
+            )
+        return cls(form or implied or "table", path)
 
     @property
     def screen(self) -> "Screen":
@@ -77,8 +82,11 @@ class Output:
             return
         try:
             click.echo(report, nl=False, color=True)
-        except BrokenPipeError:  # the reader, such as `head`, has had enough; the exit code still counts
+        except OSError as error:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            # A reader such as `head` may have had enough, and the exit code still counts.
+            if not isinstance(error, BrokenPipeError):
+                raise UsageError(f"Cannot write the report: {error.strerror}. Send it elsewhere.") from error
 
     def show(self, blocks: Iterable["Block"]) -> None:
         from clusteraudit.report.console import render

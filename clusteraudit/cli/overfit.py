@@ -41,6 +41,7 @@ def _example(out: Output, sizes: tuple[int, ...], splits: int, seed: int) -> Exi
 
 @click.command()
 @options.data
+@click.argument("more", nargs=-1, metavar="--algo ALGO...")
 @options.algo(multiple=True)
 @options.command
 @click.option("--objective", metavar="NAME", help="The score: wss, cut, ratio-cut, ncut, modularity or bw.")
@@ -65,12 +66,14 @@ def _example(out: Output, sizes: tuple[int, ...], splits: int, seed: int) -> Exi
 @options.param
 @options.takes
 @options.seed
+@options.jobs
 @options.timeout
 @options.max_objects
 @options.formats("html")
 @reading_options
 def overfit(
     data: str | None,
+    more: tuple[str, ...],
     objective: str | None,
     k: int | None,
     splits: int,
@@ -78,6 +81,7 @@ def overfit(
     no_sweep: bool,
     example: bool,
     seed: int,
+    jobs: int | None,
     form: str | None,
     output: Path | None,
     reading: ReadOptions,
@@ -101,11 +105,12 @@ def overfit(
     from clusteraudit.overfit import audit
     from clusteraudit.report.overfit import overfit_blocks, overfit_json
 
+    subjects["algos"] += more
     specs = subject_specs(**subjects)
     plan = audit.Plan(objective, k, splits, sizes, not no_sweep, seed, reading)
     dataset = load(data, reading)
     with progress("Splitting") as advance:
-        result = audit.overfit(dataset, specs, plan, advance)
+        result = audit.overfit(dataset, specs, plan, advance, jobs)
     if out.form == "json":
         out.json(overfit_json(result))
     elif out.form == "html":

@@ -12,15 +12,6 @@ from clusteraudit.data.options import ReadOptions
 from clusteraudit.errors import UsageError
 
 
-def _is_law(word: str) -> bool:
-    from clusteraudit.laws import find_laws
-
-    try:
-        return not Path(word).exists() and bool(find_laws([word]))
-    except UsageError:
-        return False
-
-
 @click.command()
 @options.data
 @click.argument("more", nargs=-1, metavar="--require LAW...")
@@ -66,7 +57,7 @@ def recommend(
         raise UsageError(
             "Say what the task needs, as in --require consistency. `clusteraudit list` has the laws."
         )
-    if data and _is_law(data):  # one --require may be followed by several laws
+    if data and options.is_law(data):  # one --require may be followed by several laws
         more, data = (data, *more), None
     out, required = Output.of(form, output), find_laws((*require, *more))
     specs, optional = subjects.lineup([], **named)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from clusteraudit.cli import options
-from clusteraudit.cli.output import Output
+from clusteraudit.cli.output import Output, note
 from clusteraudit.gate import Exit
 
 
@@ -45,6 +45,8 @@ def replay(
     )
     spec = replace(spec, params={**spec.params, **params}, timeout=timeout or spec.timeout)
     own = {law.name: law for law in laws_in(law_file)} if law_file else {}
+    if Path(spec.folder) != Path.cwd():
+        note(f"The subject runs in {spec.folder}, as the witness says. --algo names one here.")
     result = judge_again(replace(saved, subject=spec), own.get(saved.law))
     if out.form == "json":
         out.json({"algorithm": spec.name, **result_json(result, out.place)})

@@ -18,8 +18,9 @@ MAX_LINE = 32 * 2**20
 # Real data seldom packs below a tenth of its size; small files may pack as well as they like.
 MAX_EXPANSION = 50
 FREE_EXPANSION = 512 * 2**20
-# Squares and sums of squares must stay finite.
-MAX_MAGNITUDE = 1e150
+# Sums of squares must neither overflow nor vanish, even once a law has scaled the data.
+MAX_MAGNITUDE = 1e100
+MIN_MAGNITUDE = 1e-100
 
 
 def check_count(count: int, limit: int, what: str) -> None:

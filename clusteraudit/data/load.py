@@ -108,7 +108,11 @@ def _prepared(dataset: Dataset, options: ReadOptions) -> Dataset:
     limits.check_count(dataset.n, limits.MAX_OBJECTS, "objects")
     largest = max(-dataset.values.min(), dataset.values.max())
     if not largest <= limits.MAX_MAGNITUDE:
-        raise UsageError(f"A value of size {largest:.3g} is too large to square. Keep values below 1e150.")
+        raise UsageError(f"A value of size {largest:.3g} is too large to square. Keep values within 1e100.")
+    if 0 < largest < limits.MIN_MAGNITUDE:
+        raise UsageError(
+            f"Its values, at most {largest:.3g}, are too small to square. Scale them above 1e-100."
+        )
     return _standardized(dataset) if options.standardize else dataset
 
 

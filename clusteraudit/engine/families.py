@@ -28,7 +28,9 @@ def blobs(labels: Ints, dimensions: int, gap: float, rng: Rng) -> Floats:
 
 
 def _gaussian(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
-    return rng.standard_normal((n, dimensions)) * 10 ** rng.uniform(-pick(rng, (0, 1)), 0, dimensions) * 2
+    return (
+        rng.standard_normal((n, dimensions)) * 10 ** rng.uniform(-pick(rng, (0, 0, 1, 4)), 0, dimensions) * 2
+    )
 
 
 def _box(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
@@ -56,7 +58,8 @@ def _tiers(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
 def _outliers(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
     points = pick(rng, (_gaussian, _planted))(n, k, dimensions, rng)
     far = rng.integers(n, size=between(rng, 1, k))
-    points[far] += rng.standard_normal((len(far), dimensions)) * 10 ** rng.uniform(1, 5, (len(far), 1))
+    axes = pick(rng, (np.ones(dimensions), np.arange(dimensions) == rng.integers(dimensions)))
+    points[far] += axes * rng.standard_normal((len(far), dimensions)) * 10 ** rng.uniform(1, 5, (len(far), 1))
     return points
 
 
@@ -74,7 +77,19 @@ def _grid(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
 
 
 POINTS = (_gaussian, _gaussian, _box, _planted, _planted, _planted, _tiers, _outliers, _walk, _grid)
-MANY_POINTS = (_gaussian, _planted, _planted, _tiers, _tiers, _tiers, _tiers, _outliers, _walk, _grid)
+MANY_POINTS = (
+    _gaussian,
+    _planted,
+    _planted,
+    _tiers,
+    _tiers,
+    _tiers,
+    _tiers,
+    _outliers,
+    _outliers,
+    _walk,
+    _grid,
+)
 """Many random points make one lump and a few strays, on which most algorithms and their faults agree."""
 
 

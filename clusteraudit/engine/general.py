@@ -24,7 +24,7 @@ from clusteraudit.subjects.subject import Subject, SubjectFailure
 class _Search:
     def __init__(self, subject: Subject, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.plan, self.law, self.rng = plan, law, rng
-        self.judge = Judge(subject, law)
+        self.judge = Judge(subject, law, plan.care)
         self.source = Source(self.judge, plan.habitat, plan.kind, plan.k, rng)
 
     def _onward(self, trial: Trial) -> Input | None:
@@ -42,8 +42,12 @@ class _Search:
                 starts = list(self.source.starts(pick(self.rng, sizes) if sizes else None))
                 while starts and not tally.done:
                     x = starts.pop()
-                    trial = self.law.move(x, k, judge.answer(x, k), self.rng)
+                    first = judge.answer(x, k)
+                    trial = judge.suspects.pop() if judge.suspects else self.law.move(x, k, first, self.rng)
                     tally.add(ruling := trial and judge.rule(trial, strict=True))
+                    judge.suspects = [
+                        each for each in judge.suspects if not trial or each.before is not trial.before
+                    ]
                     if ruling and ruling.outcome == "violated":
                         yield ruling
                     elif ruling and ruling.outcome == "kept" and (onward := self._onward(ruling.trial)):

@@ -39,15 +39,19 @@ class Source:
         low = self.habitat.lively
         self._drawn += 1
         self._share = (self._share + _GOLDEN) % 1
-        sizes = np.maximum.accumulate([low, low + 1, low + 4, low + 10, 40, 100, 150, 301])
-        shares = (0, 0.06, 0.52, 0.68, 0.83, 0.94, 0.98, 1)
+        sizes = np.maximum.accumulate([low, low + 1, low + 4, low + 10, 40, 100, 150, 257, 301])
+        shares = (0, 0.06, 0.52, 0.68, 0.82, 0.93, 0.965, 0.98, 1)
         share = self._share * (0.52 if self._drawn <= _SMALL_FIRST else 1)
         n = int(np.interp(share, shares, sizes))
+        if n > 24 and self.rng.random() < 0.3:  # code works in chunks of such sizes
+            chunk = pick(self.rng, (16, 32, 64, 50))
+            n = max(low, -(-n // chunk) * chunk + pick(self.rng, (0, 1)))
         return n if n <= self.most else between(self.rng, max(low, self.most // 2), self.most)
 
     def _dimensions(self) -> int:
         rng = self.rng
         drawn = pick(rng, (1, 2, 2, 2, 3, 3, between(rng, 4, 20), between(rng, 4, 20), between(rng, 8, 70)))
+        drawn = between(rng, 70, 270) if rng.random() < 0.025 else drawn
         return self.habitat.dimensions or max(drawn, self.habitat.fewest_dimensions)
 
     def _draw(self, n: int) -> Input:

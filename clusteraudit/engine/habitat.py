@@ -15,7 +15,7 @@ from clusteraudit.subjects.subject import SubjectFailure
 Cost = Literal["light", "medium", "heavy"]
 
 _LIGHT, _HEAVY = 2_500, 60_000
-_LARGEST: dict[Cost, int] = {"light": 300, "medium": 140, "heavy": 100}
+_LARGEST: dict[Cost, int] = {"light": 300, "medium": 140, "heavy": 70}
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Habitat:
             return True
         if self.dimensions not in (None, x.features):
             return True
+        if k and failure.k and self.fewest > k + 1 and x.n * k < self.fewest * failure.k:
+            return True  # its least size may grow with k
         too_many = failure.k is not None and (
             failure.k > x.distinct or (failure.k != k and failure.k >= x.n - 1)
         )
@@ -141,6 +143,10 @@ def survey(caller: Caller, kind: Kind, k: int | None, features: int | None, rng:
     cost = look.cost(min(max(lively, 20), limit), dimensions, scale)
     most = min(
         limit,
-        max(subject.traits.quick_up_to or _LARGEST[cost], least + 3, 2 * lively if lively > least else 0),
+        max(
+            subject.traits.quick_up_to or _LARGEST["medium" if subject.traits.sort == "built-in" else cost],
+            least + 3,
+            2 * lively if lively > least else 0,
+        ),
     )
     return Habitat(fewest, lively, most, scale, only, fewest_dimensions, cost, tuple(notes))

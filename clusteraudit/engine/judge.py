@@ -62,16 +62,27 @@ class Caller:
 
 
 class Judge(Caller):
-    def __init__(self, subject: Subject, law: TrialLaw) -> None:
+    def __init__(self, subject: Subject, law: TrialLaw, thorough: int = THOROUGH) -> None:
         super().__init__(subject, watch=law.watch)
-        self.law = law
+        self.law, self.thorough = law, thorough
+        self.suspects: list[Trial] = []
+        """For a law of one run, the inputs that broke it while they were run for another purpose."""
 
-    def rule(self, trial: Trial, care: int = THOROUGH, *, strict: bool = False, patience: int = 1) -> Ruling:
+    def answer(self, x: Input, k: int | None) -> Answer:
+        known = k in self._memory.get(x, ())
+        answer = super().answer(x, k)
+        if self.law.one_run and not known and not self.law.conclusion(Trial(x, k), answer, answer):
+            self.suspects = [*self.suspects[-3:], Trial(x, k)]
+        return answer
+
+    def rule(
+        self, trial: Trial, care: int | None = None, *, strict: bool = False, patience: int = 1
+    ) -> Ruling:
         """`strict` refuses a first input with ties that matter, even where the violation stands anyway.
 
         `patience` is how often to run the second input, for a law about repeats.
         """
-        first = self.answer(trial.before, trial.k)
+        first, care = self.answer(trial.before, trial.k), care or self.thorough
         glanced = self._glance(trial, first)
         if not glanced and not self.law.premise(trial, first):
             return Ruling("void", trial, first)
@@ -85,7 +96,7 @@ class Judge(Caller):
         elif glanced and not self.law.premise(trial, first):
             outcome = "void"
         elif self.law.about_repeats:
-            outcome = "violated" if self._is_random(trial) else "tie"
+            outcome = "violated" if self.is_random(trial.before, trial.k) else "tie"
         elif trial.after is None:
             outcome = self._rule_on_one_run(trial, care)
         else:
@@ -162,21 +173,25 @@ class Judge(Caller):
         return footing
 
     def _find_footing(self, x: Input, k: int | None, care: int, amount: float) -> Footing:
-        answer = self.answer(x, k)
-        for copy in jittered(x, care, amount, zeros_too=False):
-            if (other := self.run(copy, k)) != answer:
-                return self._tie_or_noise(x, k, copy, other, amount)
-        if not has_zeros(x):
-            return "firm"
-        # A subject may mishandle exact zeros. Then lifting them gives another answer, but always the same
-        # one, and row order plays no part. Anything else is a tie among the zeros.
-        lifted = {self.run(copy, k) for copy in jittered(x, 2 * care, amount, zeros_too=True)}
-        if lifted == {answer}:
-            return "firm"
-        rng = np.random.default_rng(0)
-        orders = (rng.permutation(x.n) for _ in range(care))
-        plain = len(lifted) == 1 and all(self.run(x.take(rows), k) == answer.take(rows) for rows in orders)
-        return "firm" if plain else "tie"
+        answer, zeros = self.answer(x, k), has_zeros(x)
+        copies = jittered(x, care, amount, zeros_too=zeros)
+        for agreed, copy in enumerate(copies):
+            if (other := self.run(copy, k)) == answer:
+                continue
+            footing = self._tie_or_noise(x, k, copy, other, amount)
+            if footing == "noise" or agreed or not zeros:
+                return footing
+            # A subject may mishandle exact zeros. Then lifting them gives another answer, but always the
+            # same one, and neither other values nor row order play a part. Anything else is a tie.
+            rng, more = np.random.default_rng(0), jittered(x, 2 * care, amount, zeros_too=True)
+            orders = (rng.permutation(x.n) for _ in range(care))
+            plain = (
+                all(self.run(each, k) == other for each in more)
+                and all(self.run(each, k) == answer for each in jittered(x, care, amount, zeros_too=False))
+                and all(self.run(x.take(rows), k) == answer.take(rows) for rows in orders)
+            )
+            return "firm" if plain else "tie"
+        return "firm"
 
     def _tie_or_noise(self, x: Input, k: int | None, copy: Input, other: Answer, amount: float) -> Footing:
         """A jittered copy got another answer. At a tie, inputs nearby get several answers, each for sure."""
@@ -198,16 +213,16 @@ class Judge(Caller):
         again = [self.run(x, k) for _ in range(care)]
         if not self.law.ties_excuse:
             return "violated" if all(map(broken, again)) else "noise"
-        if {*again} != {self.answer(x, k)} and self._is_random(trial):
+        if {*again} != {self.answer(x, k)} and self.is_random(trial.before, trial.k):
             return "noise"
         nearby = (self.run(copy, k) for copy in jittered(x, care, max(FINE, resolution(x)), zeros_too=False))
         return "violated" if all(map(broken, again)) and all(map(broken, nearby)) else "tie"
 
-    def _is_random(self, trial: Trial) -> bool:
+    def is_random(self, x: Input, k: int | None) -> bool:
         """Two runs differed. That is excused only if the subject is steady once the ties are broken."""
-        known, key = self._memory[trial.before], ("repeats", trial.k)
+        known, key = self._memory[x], ("repeats", k)
         if key not in known:
-            known[key] = self._varies_without_ties(trial.before, trial.k)
+            known[key] = self._varies_without_ties(x, k)
         return bool(known[key])
 
     def _varies_without_ties(self, x: Input, k: int | None) -> bool:

@@ -66,7 +66,8 @@ class _Findings:
         """The mildest violation seen, made milder by bisection."""
         candidates = [ruling for _, ruling in self.mildest]
         start, low, high = candidates[0], 0.0, 1.0
-        for _ in range(8 if start.trial.before.values.size <= 250_000 else 3):
+        quick = start.trial.before.values.size <= 250_000 and self.plan.habitat.cost != "heavy"
+        for _ in range(8 if quick else 2):
             ruling = self.judge.rule(start.trial.milder((low + high) / 2), QUICK)
             if ruling.outcome == "violated" and ruling.first == start.first:
                 high = (low + high) / 2
@@ -127,14 +128,16 @@ def _next_ruling(judge: Judge, samples: list[Input], k: int | None, tally: Tally
     if trial and trial.after and judge.answer(trial.before, k) != first:
         # The law had to round the data or give it room, and that alone changed the answer.
         repeats = judge.run(x, k) == first == judge.run(x, k)
-        return Ruling("rounding" if repeats else "noise", trial, first)
+        return Ruling("rounding" if repeats or not judge.is_random(x, k) else "noise", trial, first)
     return trial and judge.rule(trial, QUICK)
 
 
 def _worst(findings: _Findings, samples: list[Input], tally: Tally, rng: Rng) -> Ruling | None:
     """The confirmed violation that moves the most objects."""
     judge, plan = findings.judge, findings.plan
-    enough = max(3, tally.wanted // 5)  # once a law is broken, more trials only refine how much moves
+    enough = max(
+        3, tally.wanted // (10 if plan.habitat.cost == "heavy" else 5)
+    )  # once a law is broken, more trials only refine how much moves
     while not tally.done or findings.largest:
         try:
             if tally.done or tally.outcomes["violated"] >= enough:
@@ -156,7 +159,7 @@ def _worst(findings: _Findings, samples: list[Input], tally: Tally, rng: Rng) ->
 
 
 def search_data(subject: Subject, plan: Plan, law: TrialLaw, rng: Rng) -> Result:
-    judge, samples = Judge(subject, law), _samples(plan, law, rng)
+    judge, samples = Judge(subject, law, plan.care), _samples(plan, law, rng)
     findings, rows = _Findings(judge, plan), samples[0].n
     tally = Tally(plan.data_trials(samples[0]), ties_count=True)
     try:
@@ -176,7 +179,7 @@ def search_data(subject: Subject, plan: Plan, law: TrialLaw, rng: Rng) -> Result
 
 def adopt_on_data(subject: Subject, plan: Plan, law: TrialLaw, trial: Trial, rng: Rng) -> Result | None:
     """The result, if a change of the data that was made for another law violates this one."""
-    judge = Judge(subject, law)
+    judge = Judge(subject, law, plan.care)
     if (ruling := judge.rule(trial)).outcome != "violated":
         return None
     findings = _Findings(judge, plan)

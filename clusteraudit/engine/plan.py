@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from clusteraudit.algorithms import BY_NAME
 from clusteraudit.engine.habitat import Cost, Habitat
-from clusteraudit.engine.judge import Caller, Ruling
+from clusteraudit.engine.judge import THOROUGH, Caller, Ruling
 from clusteraudit.inputs import Input
 from clusteraudit.kinds import Kind
 from clusteraudit.laws.law import Law, TrialLaw
@@ -13,11 +13,11 @@ from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import Witness, object_names
 
-_GENERAL_TRIALS: dict[Cost, int] = {"light": 1000, "medium": 500, "heavy": 120}
+_GENERAL_TRIALS: dict[Cost, int] = {"light": 1000, "medium": 500, "heavy": 100}
 _BUILT_IN_TRIALS = 500
 """Half as many as for a user's code, which may have a path of its own for any size or scale."""
 _PROGRAM_TRIALS = 60
-_SHRINKING_CALLS: dict[Cost, int] = {"light": 2500, "medium": 800, "heavy": 150}
+_SHRINKING_CALLS: dict[Cost, int] = {"light": 2500, "medium": 800, "heavy": 80}
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,13 @@ class Plan:
             return self.trials
         size = x.values.size if x.kind == "points" else x.values.size // 20
         if self.habitat.cost == "heavy":
-            return 50 if x.n <= 300 else 20
+            return 30 if x.n <= 300 else 20
         return 100 if size <= 20_000 else 50 if size <= 250_000 else 20
+
+    @property
+    def care(self) -> int:
+        """Jittered runs behind a violation. A slow subject gets few trials, so fewer runs are as safe."""
+        return THOROUGH * 5 // 8 if self.habitat.cost == "heavy" else THOROUGH
 
     @property
     def shrinking_calls(self) -> int:

@@ -165,7 +165,7 @@ def search_reach(subject: Subject, plan: Plan, law: ReachLaw, rng: Rng) -> Resul
             if found is None and (n in small or easy):
                 return missed(reacher, law, target)
             done += found is not None
-    return Result(law.name, "general", "held", done, reacher.calls, f"reached all {done} partitions")
+    return Result(law.name, "general", "held", done, reacher.calls, f"reached {done} partitions")
 
 
 def missed(reacher: Reacher, law: ReachLaw, target: Partition) -> Result:

@@ -71,5 +71,5 @@ class Tally:
         elif 2 * (self.outcomes["tie"] + self.outcomes["rounding"]) > self.tried:
             why = "ties, rounding or making room for the change decided most answers"
         else:
-            why = "few of the changes tried met the law's premise"
+            why = "few tries changed the input and met the law's premise"
         return "inconclusive", f"only {self.effective} of {self.tried} trials were effective, as {why}"

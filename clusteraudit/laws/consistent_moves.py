@@ -23,7 +23,7 @@ def shrinkage(rng: Rng) -> float:
         return 1 - decades(rng, -4, -0.7)
     if way < 0.6:
         return rng.uniform(0.05, 0.95)
-    return decades(rng, -3, -1) if way < 0.85 else decades(rng, -7, -3)
+    return decades(rng, *((-3, -1) if way < 0.82 else (-7, -3) if way < 0.95 else (-11, -7)))
 
 
 def pairs_across(one: Mask, other: Mask) -> Mask:
@@ -80,6 +80,12 @@ def _lumps(x: Input, partition: Partition, rng: Rng) -> Mask:
     return pairs_across(lump, lump) | pairs_across(rest, rest)
 
 
+def _cells(x: Input, partition: Partition, rng: Rng) -> Mask:
+    """The objects nearest to each of a few anchors: a cluster shatters into lumps."""
+    cell = np.argmin([lengths_from(x, member(partition, rng)) for _ in range(between(rng, 2, 6))], axis=0)
+    return squareform(cell.astype(np.int8)[:, None] == cell.astype(np.int8), checks=False)
+
+
 def _scattered(x: Input, partition: Partition, rng: Rng) -> Mask:
     some = rng.random(x.n) < rng.uniform(0.3, 0.9)
     return pairs_across(some, some)
@@ -128,7 +134,7 @@ _INSIDE: tuple[Selection | None, ...] = (*_ANYWHERE, _ball, _ball, _ball, _lumps
 _BETWEEN: tuple[Selection | None, ...] = (*_ANYWHERE, _one_cluster, _two_clusters, _everything)
 
 
-_COLLAPSES = (_ball, _ball, _scattered, _scattered, _all_but_one)
+_COLLAPSES = (_ball, _ball, _scattered, _scattered, _cells, _all_but_one)
 
 
 def _select(

@@ -76,6 +76,8 @@ class TrialLaw(Law):
     """The two inputs are the same problem, so if one has a single right answer then both have."""
     pair_by_pair: bool = False
     """What is true of a trial's premise is true among any of its objects."""
+    one_run: bool = False
+    """Its trials have no second input."""
     ties_excuse: bool = True
     about_repeats: bool = False
     """Run-to-run noise is what it looks for, rather than an excuse."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusteraudit.chance import Rng, between
+from clusteraudit.chance import Rng, between, pick
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import Names, Setting, TrialLaw, needs_euclidean, needs_k
 from clusteraudit.laws.scale import NORMS
@@ -28,7 +28,22 @@ def _no_twins(x: Input, k: int | None, partition: Partition) -> str | None:
 
 
 def _with_twins(x: Input, rng: Rng) -> Input:
-    return x.with_twins(rng.integers(x.n, size=(between(rng, 1, max(1, x.n // 2)), 2)))
+    copies = rng.integers(x.n, size=(between(rng, 1, max(1, x.n // 2)), 2))
+    if rng.random() < 0.5:  # many of one, rather than two each of many
+        copies[:, 0] = copies[0, 0]
+    return x.with_twins(copies)
+
+
+def _with_ties(x: Input, rng: Rng) -> Input:
+    """Now and then, only a few different values, or points evenly spaced on a line."""
+    if rng.random() > 0.3:
+        return x
+    if x.kind == "points":
+        line = np.arange(x.n)[:, None] * (np.arange(x.features) == 0)
+        rounded = (x.values * (between(rng, 2, 12) / (np.ptp(x.values) or 1))).round()
+        return x.with_values(pick(rng, (rng.permutation(line).astype(float), rounded)))
+    ranks = x.values.argsort().argsort() / len(x.values)
+    return x.with_values(1 + (ranks * between(rng, 1, 6)).round())
 
 
 def _parted(x: Input, partition: Partition) -> list[int]:
@@ -64,11 +79,13 @@ CLUSTER_COUNT = TrialLaw(
     example="Points at 0, 1, 2 and 3 merge at one height, so cutting the tree by height gives "
     "one cluster or four, never two.",
     excuse=_count_excuse,
+    one_run=True,
     move=_any_order,
     premise=lambda trial, partition: trial.after is None and not _too_alike(trial.before, trial.k, partition),
     conclusion=lambda trial, first, _: first.count == trial.k,
     tell=_tell_count,
     unfit=_too_alike,
+    prepare=_with_ties,
     ties_excuse=False,
 )
 
@@ -81,6 +98,7 @@ DUPLICATES = TrialLaw(
     "and parts them.",
     example="A spanning tree that ignores zeros joins two identical points only through a third, "
     "and may cut between them.",
+    one_run=True,
     move=_any_order,
     premise=lambda trial, partition: trial.after is None and not _no_twins(trial.before, trial.k, partition),
     conclusion=lambda trial, first, _: not _parted(trial.before, first),
@@ -95,6 +113,7 @@ INPUT_UNCHANGED = TrialLaw(
     meaning="The subject leaves its input array as it was.",
     matters="A caller that goes on to score or plot the same array gets wrong numbers, with no error.",
     example="A linkage that fills the diagonal with infinity, in place, to find the closest pair.",
+    one_run=True,
     move=_any_order,
     premise=lambda trial, partition: trial.after is None,
     conclusion=_untouched,

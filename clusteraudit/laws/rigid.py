@@ -50,6 +50,8 @@ class Shift(Map):
 def _shift(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial:
     width = float(np.ptp(x.values, axis=0).max()) or 1.0
     length = min(_FARTHEST, width * pick(rng, (decades(rng, -1, 3), decades(rng, 3, 9), decades(rng, 6, 11))))
+    if rng.random() < 0.1:  # a zero row or cell is often taken for a missing one
+        return Trial.mapped(x, k, Shift(-x.values[int(rng.integers(x.n))]))
     along_one_axis = np.arange(x.features) == rng.integers(x.features)
     direction = pick(rng, (rng.uniform(-1, 1, x.features), np.ones(x.features), along_one_axis))
     return Trial.mapped(x, k, Shift(direction * length * pick(rng, (1, -1))))

@@ -72,7 +72,7 @@ class _Sandboxed(Measure, Sandbox):
 
     def steps(self, x: Input, k: int | None, enough: int) -> int:
         labels: Any = partition_of(x, k).index  # the host hands its second argument on as it is
-        return Sandbox.steps(self, x, labels)
+        return Sandbox.steps(self, x, labels, enough)
 
 
 def open_measure(spec: MeasureSpec) -> Measure:

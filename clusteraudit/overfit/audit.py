@@ -9,6 +9,7 @@ from scipy.sparse import issparse
 
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.options import ReadOptions
+from clusteraudit.engine.workers import Workers
 from clusteraudit.errors import UsageError
 from clusteraudit.objectives.named import Objective, objective_named
 from clusteraudit.overfit.results import Level, Outcome, Overfit
@@ -101,6 +102,7 @@ def overfit(
     specs: Sequence[SubjectSpec],
     plan: Plan,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    jobs: int | None = 1,
 ) -> Overfit:
     objective = objective_named(plan.objective)
     if plan.splits < 1:
@@ -111,10 +113,21 @@ def overfit(
         trainees = [Trainee(subject, data, plan.k, plan.reading, plan.seed) for subject in subjects]
         sizes = [_sizes(trainee, data.n, plan) for trainee in trainees]
         done, total = count(1), plan.splits * sum(map(len, sizes))
-        outcomes = [
-            _outcome(trainee, own, scorer, plan, lambda: progress(next(done), total))
-            for trainee, own in zip(trainees, sizes, strict=True)
-        ]
+        alone, found = len(trainees) == 1 or jobs == 1, dict[int, Outcome]()
+
+        def work(place: int) -> Outcome:  # a worker cannot reach the progress bar
+            tick = (lambda: progress(next(done), total)) if alone else lambda: None
+            return _outcome(trainees[place], sizes[place], scorer, plan, tick)
+
+        def release() -> None:
+            for subject in subjects:
+                subject.close()
+
+        with Workers(work, jobs, release) as workers:
+            for place, outcome in workers.map(range(len(trainees))):
+                found[place] = outcome
+                progress(plan.splits * sum(len(sizes[each]) for each in found), total)
+        outcomes = [found[place] for place in sorted(found)]
     notes, top = scorer.data.notes, max(map(max, sizes))
     if not plan.sizes and data.n // 2 > top >= LARGEST_DEFAULT:
         notes += (f"Samples hold at most {top:,} of the {data.n:,} objects. --sizes sets others.",)

@@ -1,7 +1,7 @@
 """Cluster one sample, extend the labels to a disjoint one, and score both, over seeded splits."""
 
 from collections.abc import Callable, Sequence
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 import numpy as np
@@ -63,7 +63,7 @@ def _agreement(there: _Fit, back: _Fit) -> float:
 def _spread(values: Sequence[float]) -> Spread:
     if not np.isfinite(values).all():
         return Spread(np.nan, np.nan)
-    return Spread(fmean(values), float(np.std(values, ddof=1)) if len(values) > 1 else 0.0)
+    return Spread(fmean(values), stdev(values) if len(values) > 1 else 0.0)
 
 
 def measure(

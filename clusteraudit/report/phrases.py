@@ -125,7 +125,9 @@ def story(witness: Witness) -> list[str]:
     """The counterexample in words, a line per thought."""
     told = answers(witness)
     if witness.first is None:
-        return [sentence(f"On this input, {witness.change}")]
+        return [
+            sentence(f"On this input{f' at k = {k}' if (k := witness.trial.k) else ''}, {witness.change}")
+        ]
     if witness.scores:
         return [f"The partition: {told[0]}", sentence(witness.change)]
     if witness.target:

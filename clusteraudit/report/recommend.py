@@ -88,7 +88,7 @@ def _rejections(advice: Recommendation) -> Iterator[Block]:
 
 
 def _none(advice: Recommendation) -> Iterator[Block]:
-    yield text(f"None of the {count(len(advice.table.rows), 'algorithm')} tried qualifies.", "bold")
+    yield text(f"No algorithm qualifies, of {len(advice.table.rows)} tried.", "bold")
     yield text(
         advice.theorem or "No theorem that clusteraudit knows rules these out, so another algorithm may."
     )
@@ -122,7 +122,9 @@ def recommend_blocks(advice: Recommendation) -> Iterator[Block]:
     relevant = [*(pick.row for pick in advice.picks), *(row for row in table.rows if row.audit.failure)]
     notes = list(words.row_notes(relevant, [row.name for row in table.rows]))
     if advice.picks:
-        notes.append("A law that held did so in every trial, which is evidence and not proof.")
+        held = (each for pick in advice.picks for each in pick.row.audit.results if each.law in table.laws)
+        fewest = min((each.trials for each in held if each.verdict == "held"), default=0)
+        notes.append(f"Each law held in at least {count(fewest, 'trial')}, which is evidence and not proof.")
     if advice.picks and "k-richness" not in table.laws and "richness" not in table.laws:
         notes.append(
             "An algorithm that ignores the data keeps most laws. Require k-richness to rule such out."

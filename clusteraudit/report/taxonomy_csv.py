@@ -11,7 +11,7 @@ from clusteraudit.taxonomy.results import Taxonomy
 _SIGNS: dict[Verdict | None, str] = {"held": "+", "violated": "-", None: ""}
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + plain(text)
 
@@ -21,7 +21,7 @@ def taxonomy_csv(table: Taxonomy) -> str:
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
     several = table.scopes != ("general",) or table.preset is not None
-    writer.writerow(["algorithm", *["scope"] * several, *map(_inert, table.laws)])
+    writer.writerow(["algorithm", *["scope"] * several, *map(inert, table.laws)])
     for row in table.rows:
         lines: dict[str, list[Verdict | None]] = {
             scope: [words.verdict(row, law, scope) for law in table.laws] for scope in table.scopes
@@ -29,5 +29,5 @@ def taxonomy_csv(table: Taxonomy) -> str:
         if row.claims:
             lines["published"] = [words.published(row, law) for law in table.laws]
         for scope, verdicts in lines.items():
-            writer.writerow([_inert(row.name), *[scope] * several, *(_SIGNS.get(v, v) for v in verdicts)])
+            writer.writerow([inert(row.name), *[scope] * several, *(_SIGNS.get(v, v) for v in verdicts)])
     return output.getvalue()

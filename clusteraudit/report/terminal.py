@@ -50,7 +50,7 @@ def witness_blocks(witness: Witness, width: int) -> Iterator[Block]:
     for table, _ in shown:
         yield from ("", indented(table, 4))
     if not witness.target and (not shown or any(grid.rounded for _, grid in shown)):
-        yield indented(text("The exact values are in the witness: see --witnesses.", "dim"))
+        yield indented(text("The saved witness has the exact values.", "dim"))
 
 
 def finding(audit: Audit, result: Result, width: int) -> Iterator[Block]:

@@ -114,6 +114,7 @@ def _function(function: Any, spec: SubjectSpec) -> tuple[Call, Traits]:
         "function",
         has_k=None if (k_name is None and open_ended) or (k_name and own_k is None) else k_name is not None,
         own_k=own_k if isinstance(own_k, int) else None,
+        k_param=k_name,
         metric=metric if isinstance(metric, str) and metric not in (*_EUCLIDEAN, "precomputed") else None,
         seed_param=_first(_SEED_NAMES, rest),
         notes=tuple(notes),
@@ -154,6 +155,7 @@ def _estimator(found: Any, spec: SubjectSpec) -> tuple[Call, Traits]:
         (spec.takes,) if spec.takes and silent else (kind,),
         has_k=k_name is not None,
         own_k=int(own_k) if hasattr(own_k, "__index__") and own_k else None,
+        k_param=k_name,
         metric=metric,
         seed_param=_first(_SEED_NAMES, settings),
     )

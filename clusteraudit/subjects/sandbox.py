@@ -92,7 +92,8 @@ class Sandbox(Subject):
             self.close()
             if late:
                 raise SubjectFailure(
-                    "hung", f"it gave no answer in {self.spec.timeout:g} s (--timeout)"
+                    "hung",
+                    f"it gave no answer in {seconds if method == 'load' else self.spec.timeout:g} s (--timeout)",
                 ) from None
             raise SubjectFailure("died", cause) from None
         self._deadline = math.inf

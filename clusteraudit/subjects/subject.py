@@ -44,6 +44,7 @@ class Traits:
     has_k: bool | None = True
     """None if its signature does not say."""
     own_k: int | None = None
+    k_param: str | None = None
     metric: str | None = None
     """The metric that it applies to points, if that is not Euclidean."""
     seed_param: str | None = None
@@ -101,10 +102,18 @@ class Subject(ABC):
             return data
         if kinds:
             return kinds[0]
-        raise UsageError(f"Say what {name} takes: --takes points, --takes distance or --takes similarity.")
+        raise UsageError(f"Say what {name} takes: --takes points, distance or similarity; in YAML, `takes`.")
+
+    def notes(self, k: int | None) -> list[str]:
+        """What a report should say of the subject, given the k that the user asked for."""
+        unused = k is not None and self.k_taken(k) is None
+        return [*["The subject has no parameter for k, so -k was not used."] * unused, *self.traits.notes]
 
     def k_taken(self, k: int | None) -> int | None:
         """The k to hand it: None for a subject that finds the number of clusters itself."""
+        name = self.traits.k_param
+        if name and k is not None and (other := self.spec.params.get(name)) not in (None, k):
+            raise UsageError(f"k is {k}, but the parameter {name} is {other}. Give only one of them.")
         if self.traits.has_k is None:
             return k
         if not self.traits.has_k:

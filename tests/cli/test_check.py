@@ -96,6 +96,9 @@ def test_a_required_law_runs_and_decides_the_exit_code(cli, law, code):
         ("check --algo benchmarks/faults/subjects.py:single -k 3", "--takes"),
         ("check --algo kmeans -k 3 --takes distance", "takes points"),
         ("check --command cat --takes points", "{input}"),
+        ("check --algo ward -k 3 --require consistency hierarchy", "Repeat --law or --require"),
+        ("check --algo ward -k 3 --output x.csv", "writes no csv"),
+        ("cluster samples/iris.npy --algo kmeans -k 3 --param n_clusters=4", "Give only one"),
         ("replay pyproject.toml", "not a witness"),
         ("explain richnes", "Did you mean 'richness'?"),
     ],
@@ -157,3 +160,52 @@ def test_every_law_is_listed_and_explained(cli, law):
     assert law in cli("list")[1]
     record = json.loads(cli("explain", law, "--format", "json")[1])
     assert all(record[key].endswith(".") for key in ("meaning", "matters", "example"))
+
+
+@pytest.mark.parametrize("size", [1e-170, 1e120])
+def test_values_that_cannot_be_squared_are_refused(cli, tmp_path, size):
+    np.save(tmp_path / "data.npy", np.random.default_rng(0).random((9, 2)) * size)
+    code, _, message = cli("cluster", tmp_path / "data.npy", "--algo", "ward", "-k", 3)
+    assert (code, "to square" in message) == (2, True)
+
+
+@pytest.mark.parametrize("ending", ["txt", "csv"])
+def test_saved_labels_are_matched_by_name(cli, samples, tmp_path, ending):
+    cities, labels = samples / "cities.csv", tmp_path / f"labels.{ending}"
+    cli("cluster", cities, "--algo", "ward", "-k", 3, "--output", labels)
+    words = (
+        "measure",
+        cities,
+        "--measure",
+        "silhouette",
+        "--labels",
+        labels,
+        "--scope",
+        "data",
+        "--trials",
+        1,
+    )
+    scores = [json.loads(cli(*words, "--format", "json")[1])["score"]]
+    first, *rest = labels.read_text().splitlines()
+    labels.write_text("\n".join([first, *sorted(rest, reverse=True)]))
+    assert json.loads(cli(*words, "--format", "json")[1])["score"] == scores[0] > 0.3
+
+
+def test_overfit_takes_huge_values_and_any_number_of_workers(cli, tmp_path):
+    np.save(tmp_path / "data.npy", np.random.default_rng(0).random((40, 2)) * 1e90)
+    words = (
+        "overfit",
+        tmp_path / "data.npy",
+        "--algo",
+        "k-means",
+        "nnc",
+        "--objective",
+        "wss",
+        "-k",
+        2,
+        "--splits",
+        3,
+    )
+    one, two = (cli(*words, "--format", "json", "--jobs", jobs)[1] for jobs in (1, 2))
+    assert one == two
+    assert all(each["test"]["sd"] > 0 for each in json.loads(one)["results"])

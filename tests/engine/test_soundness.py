@@ -132,3 +132,13 @@ def test_a_seed_that_is_fixed_within_a_process_is_found(audit, cli, subject, tmp
     )
     assert "new process" in report["determinism", "general"]["witness"]["change"]
     assert cli("replay", next(tmp_path.glob("*.json")))[0] == 1
+
+
+def test_random_tie_breaks_among_zeros_are_ties(audit, tmp_path):
+    graph = np.kron(np.eye(5), np.random.default_rng(0).uniform(1, 2, (3, 3)))
+    np.save(tmp_path / "graph.npy", np.triu(graph, 1) + np.triu(graph, 1).T)
+    words = ("--algo", f"{subjects.__file__}:random_tie_breaks", "--takes", "distance", "--scope", "data")
+    report = audit(
+        tmp_path / "graph.npy", *words, "-k", 3, "--law", "scale-invariance,determinism,consistency"
+    )
+    assert {each["verdict"] for each in report["results"]} == {"tie-dependent"}

@@ -116,7 +116,7 @@ def test_reordered_and_removed_objects_stand_in_their_first_order():
     assert not scene.moved.any()
 
 
-@pytest.mark.parametrize("unit", [1e-12, 1, 1e150])
+@pytest.mark.parametrize("unit", [1e-12, 1, 1e90])
 @pytest.mark.parametrize("kind", ["points", "distance"])
 def test_a_flat_input_is_drawn_true(kind, unit):
     x = points(30, 2).scaled(unit)

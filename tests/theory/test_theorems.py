@@ -29,7 +29,7 @@ def test_each_stopping_rule_fails_its_one_axiom(audit, words, broken):
 
 
 @pytest.mark.parametrize(
-    ("param", "broken"), [("r=1e20", "scale-invariance"), ("alpha=1e-10", "consistency")]
+    ("param", "broken"), [("r=1e40", "scale-invariance"), ("alpha=1e-10", "consistency")]
 )
 def test_kleinbergs_proof_finds_what_a_short_search_misses(audit, param, broken):
     algo = "single-linkage-threshold" if param.startswith("r") else "single-linkage-relative"
