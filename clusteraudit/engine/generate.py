@@ -126,4 +126,4 @@ class Source:
         if rng.random() < share * (0.4 if self.habitat.cost == "heavy" else 1):
             yield from self._boundary(x)
         else:
-            yield from (x, x)
+            yield from [x] * (2 if x.n <= 64 else 3 if x.n <= 150 else 5)  # large inputs are rare

@@ -28,7 +28,7 @@ def resolution(x: Input) -> float:
 
 def has_zeros(x: Input) -> bool:
     """Whether it has ties that only parting identical objects, or lifting zeros, would break."""
-    return x.distinct < x.n or (x.kind != "points" and not x.values.all())
+    return x.distinct < x.n or not x.values.all()
 
 
 def _noise(x: Input, amount: float, rng: Rng) -> Floats:
@@ -40,11 +40,11 @@ def _noise(x: Input, amount: float, rng: Rng) -> Floats:
 
 
 def _together(x: Input, noise: Floats) -> Floats:
-    """The same noise for identical objects, so that they stay identical."""
+    """The same noise for identical objects, so that they stay identical, and none for zeros."""
+    if x.kind == "points":
+        return np.where(x.values == 0, 0.0, noise[x.twins])
     if x.distinct == x.n:
         return noise
-    if x.kind == "points":
-        return noise[x.twins]
     first, second = (x.twins[ends] for ends in pair_ends(x.n))
     return np.where(first == second, 0.0, noise[pair_index(x.n, first, second)])
 

@@ -44,7 +44,7 @@ def _digits(sides: list[Floats]) -> int:
 
 
 def _repeated(values: Floats) -> int:
-    return len(values) - len(set(values.tolist()))
+    return len(values) - len(np.unique(values) if len(values) > 100 else set(values.tolist()))
 
 
 def _measures(trial: Trial) -> Iterator[float]:
@@ -52,7 +52,7 @@ def _measures(trial: Trial) -> Iterator[float]:
     before = trial.before
     yield before.n
     sides, small = _sides(trial), before.n <= SMALL
-    yield sum(map(_repeated if small and before.kind != "points" else np.size, sides))
+    yield sum(map(np.size if before.kind == "points" else _repeated, sides))
     yield _digits(sides)
     yield len(changed(trial)) if trial.is_free else 0
     yield GEOMETRIES.index(geometry(before, trial.after)) if small and before.kind == "distance" else 0
@@ -132,7 +132,7 @@ def undo_changes(trial: Trial) -> Iterator[Trial]:
 
 def untie(trial: Trial) -> Iterator[Trial]:
     sides = _sides(trial)
-    if trial.before.kind != "points" and trial.before.n <= SMALL and any(map(_repeated, sides)):
+    if trial.before.kind != "points" and any(map(_repeated, sides)):
         nudge = np.random.default_rng(0).random(len(sides[0]))
         lowest = min(np.abs(side[side != 0]).min(initial=1e300) for side in sides)
         for amount in (0.1, 1e-3, 1e-6):

@@ -43,7 +43,7 @@ def _with_ties(x: Input, rng: Rng) -> Input:
         rounded = (x.values * (between(rng, 2, 12) / (np.ptp(x.values) or 1))).round()
         return x.with_values(pick(rng, (rng.permutation(line).astype(float), rounded)))
     ranks = x.values.argsort().argsort() / len(x.values)
-    return x.with_values(1 + (ranks * between(rng, 1, 6)).round())
+    return x.with_values(1 + (ranks * (between(rng, 1, 7) - 1)).round())
 
 
 def _parted(x: Input, partition: Partition) -> list[int]:

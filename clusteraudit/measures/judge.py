@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from clusteraudit.engine.habitat import Habitat
 from clusteraudit.engine.jitter import FINE, has_zeros, jittered, resolution
-from clusteraudit.engine.judge import QUICK, THOROUGH, Judge, Outcome, Ruling
+from clusteraudit.engine.judge import QUICK, Judge, Outcome, Ruling
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
 from clusteraudit.laws.trial import Trial
@@ -50,7 +50,9 @@ class ScoreJudge(Judge):
         assert isinstance(answer, Scored)
         return answer
 
-    def rule(self, trial: Trial, care: int = THOROUGH, *, strict: bool = False, patience: int = 1) -> Ruling:
+    def rule(
+        self, trial: Trial, care: int | None = None, *, strict: bool = False, patience: int = 1
+    ) -> Ruling:
         first = self.scored(trial.before)
         if first.trivial or trial.after is None or not self.law.premise(trial, first):
             return Ruling("void", trial, first)
@@ -59,7 +61,9 @@ class ScoreJudge(Judge):
             return Ruling("void", trial, first)
         if close(first.merit, second.merit) or (may_improve(self.law) and second.merit > first.merit):
             return Ruling("kept", trial, first, second)
-        return Ruling(self._explanation(trial, (trial.before, trial.after), care), trial, first, second)
+        return Ruling(
+            self._explanation(trial, (trial.before, trial.after), care or self.thorough), trial, first, second
+        )
 
     def _merit(self, x: Input) -> float:
         self.calls += 1

@@ -91,9 +91,10 @@ class Sandbox(Subject):
             late, cause = self._late, self._ending(process.returncode or 0)
             self.close()
             if late:
+                allowed = seconds if method == "load" else self.spec.timeout
                 raise SubjectFailure(
                     "hung",
-                    f"it gave no answer in {seconds if method == 'load' else self.spec.timeout:g} s (--timeout)",
+                    f"it gave no answer in {allowed:g} s (--timeout)",
                 ) from None
             raise SubjectFailure("died", cause) from None
         self._deadline = math.inf

@@ -29,16 +29,16 @@ def test_each_stopping_rule_fails_its_one_axiom(audit, words, broken):
 
 
 @pytest.mark.parametrize(
-    ("param", "broken"), [("r=1e40", "scale-invariance"), ("alpha=1e-10", "consistency")]
+    ("words", "broken"),
+    [("threshold --param r=1e9", "scale-invariance"), ("relative --param alpha=1e-10", "consistency")],
 )
-def test_kleinbergs_proof_finds_what_a_short_search_misses(audit, param, broken):
-    algo = "single-linkage-threshold" if param.startswith("r") else "single-linkage-relative"
-    report = audit(
-        "--algo", algo, "--param", param, "--law", "scale-invariance,consistency", "--trials", 1, "--seed", 2
-    )
-    assert [each["law"] for each in report["results"] if each["verdict"] == "violated"] == [broken]
-    assert is_valid(report[broken, "general"]["witness"])
-    assert "Kleinberg" in report["notes"][0]
+def test_kleinbergs_proof_finds_what_a_short_search_misses(audit, words, broken):
+    words = f"--algo single-linkage-{words} --law scale-invariance,consistency --trials 1 --seed"
+    reports = [audit(*words.split(), seed) for seed in range(4)]
+    for report in reports:
+        assert [each["law"] for each in report["results"] if each["verdict"] == "violated"] == [broken]
+        assert is_valid(report[broken, "general"]["witness"])
+    assert any("Kleinberg" in note for report in reports for note in report["notes"])
 
 
 @pytest.mark.parametrize(
