@@ -95,7 +95,6 @@ class Gated:
         return Exit.FAILED if self.breaches else Exit.PASSED
 
 
-def exit_code(gated: Iterable[Gated | tuple["Audit", Gate]]) -> Exit:
-    """The gravest code that any of the audits earns."""
-    codes = ((each if isinstance(each, Gated) else Gated(*each)).code for each in gated)
-    return max(codes, default=Exit.PASSED)
+def exit_code(audits: Iterable[Gated]) -> Exit:
+    """The gravest code that any of them earns."""
+    return max((each.code for each in audits), default=Exit.PASSED)
