@@ -43,9 +43,9 @@ def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
         rows = np.repeat(np.arange(n - 1), np.diff(pairs.searchsorted(starts), append=len(pairs)))
         return groups[rows], groups[pairs - starts[rows] + rows + 1]
 
-    groups, sample, wanted = np.arange(n), np.arange(0, len(distances), _STRIDE), 10 * n // _STRIDE
+    groups, sample, wanted = np.arange(n), np.arange(0, len(distances), _STRIDE), 6 * n // _STRIDE
     while True:
-        sample = sample[np.not_equal(*ends(sample))]
+        sample = sample[np.not_equal(*ends(sample))] if count < n else sample
         short = distances <= (
             np.partition(distances[sample], wanted)[wanted] if len(sample) > wanted else np.inf
         )
@@ -59,7 +59,7 @@ def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
             among += np.abs(among) + 1  # farther than any pair that is listed
             np.minimum.at(among, pair_index(count, *links), distances[pairs])
             return groups, among
-        groups, count, wanted = joined.astype(np.intp)[groups], left, wanted * 3 // 2
+        groups, count, wanted = joined.astype(np.intp)[groups], left, wanted * 2
 
 
 def _on_distances(method: Method, distances: Floats, k: int) -> Ints:

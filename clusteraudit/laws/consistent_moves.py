@@ -161,21 +161,21 @@ def _stretched(x: Input, values: Floats, factor: Floats | float, inside: bool) -
     return np.where(values == 0, (1 - factor) * x.values.max(), stretched) if inside else stretched
 
 
+def _style(n: int, inside: bool, rng: Rng) -> tuple[Sequence[Selection | None], float, float]:
+    """The selections to choose from, the strength, and a draw that says how it acts: 0.5 is one factor."""
+    usual = _INSIDE if inside else _BETWEEN, shrinkage(rng), rng.random()
+    if inside and n > 9 and rng.random() < 0.55:  # among many objects, little else has any effect
+        return _COLLAPSES, pick(rng, (decades(rng, -1.3, -0.2), decades(rng, -6.5, -1.3))), 0.5
+    if inside and n <= 9 and rng.random() < 0.3:  # among few, it is enough that another pair comes first
+        return (None,), decades(rng, -1.3, -0.1), 0.5
+    return usual
+
+
 def change_matrix(x: Input, partition: Partition, rng: Rng, inner: bool, outer: bool) -> Floats:
     """New values for the pairs of x. For points, these are distances that no points need have."""
     values = (x.pairs if x.kind == "points" else x.values).copy()
     for inside in [True] * inner + [False] * outer:
-        among, strength, way = _INSIDE if inside else _BETWEEN, shrinkage(rng), rng.random()
-        if inside and x.n > 9 and rng.random() < 0.55:  # among many objects, little else has any effect
-            among, strength, way = (
-                _COLLAPSES,
-                pick(rng, (decades(rng, -1.3, -0.2), decades(rng, -6.5, -1.3))),
-                0.5,
-            )
-        elif (
-            inside and x.n <= 9 and rng.random() < 0.3
-        ):  # among few, it is enough that another pair comes first
-            among, strength, way = (None,), decades(rng, -1.3, -0.1), 0.5
+        among, strength, way = _style(x.n, inside, rng)
         chosen = np.flatnonzero(_select(x, partition, rng, inside, among))
         factor: Floats | float = strength if inside else 1 / strength
         if way < 0.2:

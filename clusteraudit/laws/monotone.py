@@ -1,7 +1,7 @@
 """Changes that keep the order of values, and the way from changed distances back to an input."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -17,13 +17,22 @@ Curve = Callable[[Floats, Ints], Floats]
 _MANY = 100_000
 
 
+def _power(low: float, high: float, power: float, values: Floats, places: Ints) -> Floats:
+    """In place, and by logarithms, which NumPy takes several at a time."""
+    new = np.maximum(values, low)
+    np.log(new, out=new)
+    new *= power
+    new += (1 - power) * np.log(high)
+    return np.exp(new, out=new)
+
+
 def _curve(levels: Floats, rng: Rng) -> Curve:
     """For positive levels, in ascending order."""
     count, low, high, way = len(levels), float(levels[0]), float(levels[-1]), rng.random()
     at, factor = int(rng.integers(count)), shrinkage(rng)
     if way < 0.12:  # a power, within what float64 sums can still tell apart
         power = min(decades(rng, -1, 0.8), 8 / max(np.log10(high / low), 1e-9))
-        return lambda values, _: np.asarray(np.exp(np.log(np.maximum(values, low) / high) * power) * high)
+        return partial(_power, low, high, power)
     if way < 0.32:  # all nearly equal
         factor = pick(rng, (decades(rng, -8.3, -6.3), decades(rng, -6.3, 0)))
         return lambda values, _: values * factor + high
