@@ -14,7 +14,8 @@ from clusteraudit.report import phrases
 from clusteraudit.subjects.spec import SHORT_NAMES
 
 ROOT = Path(__file__).resolve().parent.parent
-SUBJECTS = [*SHORT_NAMES, "hdbscan:HDBSCAN"]
+SLOW = ("mean-shift", "optics")
+SUBJECTS = list(dict.fromkeys([*SLOW, *SHORT_NAMES, "hdbscan:HDBSCAN"]))
 
 ADVICE = {
     "scale-invariance": "A parameter or a constant has a unit. Set it for your data's scale, or standardize.",
@@ -32,7 +33,8 @@ ADVICE = {
 
 
 def audit(name):
-    return clusteraudit.check(name, ROOT / "samples" / "iris.npy", k=3, jobs=1).audit
+    trials = 15 if name in SLOW else 100
+    return clusteraudit.check(name, ROOT / "samples" / "iris.npy", k=3, trials=trials, jobs=1).audit
 
 
 def cell(found, law):
@@ -72,7 +74,9 @@ def page(audits):
     yield from ("# scikit-learn's clusterers, audited", "")
     yield textwrap.fill(
         f"`python benchmarks/sklearn_page.py` writes this page. It audits {versions} at their default "
-        "parameters, with k = 3 where there is one, and `random_state=0`. To see a row's counterexamples:",
+        "parameters, with k = 3 where there is one, and `random_state=0`. Each law gets 100 trials, or 15 "
+        "for the slow `mean-shift` and `optics`, which is less than the default in general. "
+        "To see a row's counterexamples:",
         105,
     )
     yield from (
@@ -84,7 +88,8 @@ def page(audits):
     )
     yield "Each mark is the verdict in general: ✓ held, ✗ violated, ? inconclusive, ! the subject failed, and"
     yield "blank if the law does not apply. A number is the most objects that moved on iris, or on a sample"
-    yield "of 40 for the cut laws. A • is a violation on iris by a single run."
+    yield "of 40 for the cut laws and, under laws about distances, for the two slow ones."
+    yield "A • is a violation on iris by a single run."
     for group, heading in phrases.GROUP_TITLES.items():
         yield from ("", f"## {heading}", "", *table(audits, [law for law in LAWS if law.group == group]))
     yield from ("", "## What the findings mean", "")
@@ -105,5 +110,5 @@ def page(audits):
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        results = dict(zip(SUBJECTS, pool.map(audit, SUBJECTS), strict=True))
+        results = dict(sorted(zip(SUBJECTS, pool.map(audit, SUBJECTS), strict=True)))
     (ROOT / "docs" / "scikit-learn.md").write_text("\n".join(page(results)).rstrip() + "\n", encoding="utf-8")

@@ -20,6 +20,8 @@ from clusteraudit.witness import movers, object_name, object_names
 
 SAMPLES = 5
 _FINALISTS = 3
+_SLOW_ROWS = 40
+"""For a slow subject, under laws that may give each point a dimension, which slows it further."""
 
 
 class _Findings:
@@ -111,6 +113,8 @@ class _Findings:
 
 def _samples(plan: Plan, law: TrialLaw, rng: Rng) -> list[Input]:
     whole, limit = plan.data[0], law.rows(plan.kind)
+    if limit and plan.habitat.cost == "heavy" and not plan.spec.command:
+        limit = min(limit, max(_SLOW_ROWS, 3 * plan.habitat.lively))
     if limit is None or whole.n <= (size := max(limit, 4 * (plan.k or 0))):
         return list(plan.data)
     values = whole.array() if whole.kind == "similarity" else np.empty((whole.n, 0))
