@@ -33,14 +33,16 @@ ADVICE = {
 
 
 def audit(name):
-    trials = 15 if name in SLOW else 100
-    return clusteraudit.check(name, ROOT / "samples" / "iris.npy", k=3, trials=trials, jobs=1).audit
+    data, trials = (None, 30) if name in SLOW else (ROOT / "samples" / "iris.npy", 60)
+    return clusteraudit.check(name, data, k=3, trials=trials, jobs=1).audit
 
 
 def cell(found, law):
     general, on_iris = (found.result(law, scope) for scope in ("general", "data"))
     if general is None or general.verdict == "not-applicable":
         return ""
+    if on_iris is None:
+        return phrases.MARKS[general.verdict]
     moved = f" {on_iris.impact.moved}" if on_iris.impact else " •" if on_iris.verdict == "violated" else ""
     return phrases.MARKS[general.verdict] + moved
 
@@ -74,8 +76,8 @@ def page(audits):
     yield from ("# scikit-learn's clusterers, audited", "")
     yield textwrap.fill(
         f"`python benchmarks/sklearn_page.py` writes this page. It audits {versions} at their default "
-        "parameters, with k = 3 where there is one, and `random_state=0`. Each law gets 100 trials, or 15 "
-        "for the slow `mean-shift` and `optics`, which is less than the default in general. "
+        "parameters, with k = 3 where there is one, and `random_state=0`. Each law gets 60 trials, which is "
+        "fewer than the default. The slow `mean-shift` and `optics` get 30, and do not see iris. "
         "To see a row's counterexamples:",
         105,
     )
@@ -88,8 +90,7 @@ def page(audits):
     )
     yield "Each mark is the verdict in general: ✓ held, ✗ violated, ? inconclusive, ! the subject failed, and"
     yield "blank if the law does not apply. A number is the most objects that moved on iris, or on a sample"
-    yield "of 40 for the cut laws and, under laws about distances, for the two slow ones."
-    yield "A • is a violation on iris by a single run."
+    yield "of 40 for the cut laws. A • is a violation on iris by a single run."
     for group, heading in phrases.GROUP_TITLES.items():
         yield from ("", f"## {heading}", "", *table(audits, [law for law in LAWS if law.group == group]))
     yield from ("", "## What the findings mean", "")
