@@ -66,7 +66,9 @@ def findings(audits, law):
         yield from (
             f"### {law}",
             "",
-            textwrap.fill(f"{ADVICE[law]} The smallest case found is for `{name}`:", 105),
+            textwrap.fill(
+                f"{ADVICE[law]} The smallest case found is for `{name}`:", 105, break_on_hyphens=False
+            ),
         )
         yield from ("", "```", *phrases.story(witness), "```", "")
 
@@ -91,6 +93,7 @@ def page(audits):
     yield "Each mark is the verdict in general: ✓ held, ✗ violated, ? inconclusive, ! the subject failed, and"
     yield "blank if the law does not apply. A number is the most objects that moved on iris, or on a sample"
     yield "of 40 for the cut laws. A • is a violation on iris by a single run."
+    yield "A ✓ is weak evidence at this budget: the default one also breaks DBSCAN's permutation-invariance."
     for group, heading in phrases.GROUP_TITLES.items():
         yield from ("", f"## {heading}", "", *table(audits, [law for law in LAWS if law.group == group]))
     yield from ("", "## What the findings mean", "")
