@@ -1,15 +1,21 @@
-"""Agglomerative clustering on SciPy, stopped at k clusters or by one of Kleinberg's rules."""
+"""Agglomerative clustering, stopped at k clusters or by one of Kleinberg's rules."""
 
 from functools import partial
 from typing import Literal
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import num_obs_y, squareform
 
 from clusteraudit.algorithms.algorithm import Algorithm
 from clusteraudit.arrays import Floats, Ints, pair_index
 from clusteraudit.errors import UsageError
+
+try:
+    from fastcluster import linkage
+except (
+    ImportError
+):  # it has no wheels for the newest Pythons, and SciPy's is the same function at half the speed
+    from scipy.cluster.hierarchy import linkage
 
 Method = Literal["single", "complete", "average", "ward"]
 
@@ -30,7 +36,7 @@ def _after_merges(tree: Floats, merges: int) -> Ints:
 def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
     """Groups that single linkage is sure to join, and the distances among them that can still matter.
 
-    SciPy reads a condensed matrix down its columns, which misses the cache once it is large. A few passes
+    `linkage` reads a condensed matrix down its columns, which misses the cache once it is large. A few passes
     in order, each of which joins all pairs up to some short length, leave it a small matrix.
     """
     from scipy.sparse import coo_array
@@ -43,17 +49,23 @@ def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
         rows = np.repeat(np.arange(n - 1), np.diff(pairs.searchsorted(starts), append=len(pairs)))
         return groups[rows], groups[pairs - starts[rows] + rows + 1]
 
-    groups, sample, wanted = np.arange(n), np.arange(0, len(distances), _STRIDE), 6 * n // _STRIDE
+    groups, sample, wanted = np.arange(n), np.arange(0, len(distances), _STRIDE), 3 * n // _STRIDE
     while True:
         sample = sample[np.not_equal(*ends(sample))] if count < n else sample
-        short = distances <= (
-            np.partition(distances[sample], wanted)[wanted] if len(sample) > wanted else np.inf
-        )
+        limit = np.partition(distances[sample], wanted)[wanted] if len(sample) > wanted else np.inf
+        short = distances <= limit
         if count < n:
             narrow = groups.astype(np.min_scalar_type(count))
             short &= squareform(narrow[:, None] != narrow, checks=False)
-        links = ends(pairs := np.flatnonzero(short))
+        pairs = np.flatnonzero(short)
+        if (excess := len(pairs) // (wanted * _STRIDE)) > 2:  # ties at the limit, of which any may come first
+            taken = distances[pairs] < limit
+            taken[::excess] = True
+            pairs = pairs[taken]
+        links = ends(pairs)
         left, joined = connected_components(coo_array((short[pairs], links), (count, count)), directed=False)
+        if left <= k and count == n:
+            return groups, distances
         if left <= k:
             among = np.full(count * (count - 1) // 2, distances[pairs].max())
             among += np.abs(among) + 1  # farther than any pair that is listed

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from clusteraudit.arrays import Floats, Ints, Mask, pair_index
+from clusteraudit.arrays import Floats, Ints, Mask, pair_index, scaled_where
 from clusteraudit.chance import Rng, between, decades, pick
 from clusteraudit.inputs import Input
 from clusteraudit.partition import Partition
@@ -171,20 +171,28 @@ def _style(n: int, inside: bool, rng: Rng) -> tuple[Sequence[Selection | None], 
     return usual
 
 
+def _changed(x: Input, values: Floats, partition: Partition, rng: Rng, inside: bool) -> Floats:
+    among, strength, way = _style(x.n, inside, rng)
+    selected = _select(x, partition, rng, inside, among)
+    factor = strength if inside else 1 / strength
+    if 0.2 <= way < 0.27 and inside and x.kind == "distance":
+        factor = 0.0
+    shift = way > 0.9 and not inside and x.kind == "distance"
+    if way >= 0.2 and not shift and x.kind != "similarity":
+        return scaled_where(values, selected, factor)
+    new, chosen = values.copy(), np.flatnonzero(selected)
+    old = values.take(chosen)
+    if shift:
+        new[chosen] = old + (factor - 1) * old.mean() if len(old) else old
+    else:
+        factors = np.exp(np.log(factor) * rng.random(len(chosen))) if way < 0.2 else factor
+        new[chosen] = _stretched(x, old, factors, inside)
+    return new
+
+
 def change_matrix(x: Input, partition: Partition, rng: Rng, inner: bool, outer: bool) -> Floats:
     """New values for the pairs of x. For points, these are distances that no points need have."""
-    values = (x.pairs if x.kind == "points" else x.values).copy()
+    values = x.pairs if x.kind == "points" else x.values
     for inside in [True] * inner + [False] * outer:
-        among, strength, way = _style(x.n, inside, rng)
-        chosen = np.flatnonzero(_select(x, partition, rng, inside, among))
-        factor: Floats | float = strength if inside else 1 / strength
-        if way < 0.2:
-            factor = np.exp(np.log(factor) * rng.random(len(chosen)))
-        elif way < 0.27 and inside and x.kind == "distance":
-            factor = 0.0
-        old = values[chosen]
-        if way > 0.9 and not inside and x.kind == "distance":
-            values[chosen] = old + (factor - 1) * old.mean() if len(old) else old
-        else:
-            values[chosen] = _stretched(x, old, factor, inside)
+        values = _changed(x, values, partition, rng, inside)
     return values

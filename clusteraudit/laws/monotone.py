@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from clusteraudit.arrays import Floats, Ints
+from clusteraudit.arrays import Floats, Ints, scaled_where
 from clusteraudit.chance import Rng, decades, pick
 from clusteraudit.geometry import as_points, lifted, shared_by_twins
 from clusteraudit.inputs import Input
@@ -18,12 +18,19 @@ _MANY = 100_000
 
 
 def _power(low: float, high: float, power: float, values: Floats, places: Ints) -> Floats:
-    """In place, and by logarithms, which NumPy takes several at a time."""
-    new = np.maximum(values, low)
-    np.log(new, out=new)
-    new *= power
-    new += (1 - power) * np.log(high)
-    return np.exp(new, out=new)
+    """Nearly a power, and far quicker: a float's bits, read as an integer, are nearly its logarithm."""
+    top = np.float64(high).view(np.int64)
+    bits = np.maximum(values, low).view(np.int64)
+    bits -= top
+    np.multiply(bits, power, out=bits, casting="unsafe")
+    bits += top
+    return bits.view(np.float64)
+
+
+def _pressed(start: float, end: float, anchor: float, factor: float, values: Floats, places: Ints) -> Floats:
+    new, run = values.copy(), np.flatnonzero((start <= values) & (values <= end))
+    new[run] = anchor + (values.take(run) - anchor) * factor
+    return new
 
 
 def _curve(levels: Floats, rng: Rng) -> Curve:
@@ -47,13 +54,11 @@ def _curve(levels: Floats, rng: Rng) -> Curve:
         return lambda _, places: heights.take(places >> run) + places * (1e-3 * high / count)
     if way < 0.85:  # a step at one value
         below, above = (factor, 1.0) if rng.random() < 0.5 else (1.0, 1 / factor)
-        return lambda values, _: values * np.array([below, above]).take(values >= levels[at])
+        return lambda values, _: scaled_where(values, values >= levels[at], above, below)
     if way < 0.93:  # a run of values, or just one, presses against a neighbour
         start, end = levels[at], levels[min(count - 1, at + pick(rng, (1, 1 + int(rng.integers(count)))))]
         anchor = pick(rng, (start, end))
-        return lambda values, _: np.where(
-            (start <= values) & (values <= end), anchor + (values - anchor) * factor, values
-        )
+        return partial(_pressed, start, end, anchor, factor)
     factor = decades(rng, -9, 9)
     return lambda values, _: values * factor
 

@@ -1,4 +1,6 @@
 import itertools
+import runpy
+import sys
 
 import numpy as np
 import pytest
@@ -63,3 +65,30 @@ def test_single_linkage_on_a_large_matrix_equals_scipys(kind, k):
     distances = pdist(rng.normal(size=(1500, 3)) + 30 * rng.normal(size=(9, 3))[rng.integers(9, size=1500)])
     labels = BY_NAME["single-linkage"].runs[kind](distances if kind == "distance" else 1 / distances, k)
     assert Partition(labels) == Partition(fcluster(linkage(distances, "single"), k, "maxclust"))
+
+
+@pytest.mark.parametrize("shape", ["collapsed", "few values", "line"])
+@pytest.mark.parametrize("k", [2, 7, 900])
+def test_single_linkage_on_a_large_tied_matrix_gives_one_of_the_right_answers(shape, k):
+    rng = np.random.default_rng(k)
+    points = {
+        "collapsed": rng.normal(size=(1500, 3)) * (rng.random((1500, 1)) < 0.7),
+        "few values": rng.integers(2, size=(1500, 12)),
+        "line": rng.permutation(1500)[:, None],
+    }[shape]
+    distances = pdist(points)
+    found = Partition(BY_NAME["single-linkage"].runs["distance"](distances, k))
+    height = linkage(distances, "single")[-k, 2]
+    links = squareform(found.together & (distances <= height))
+    assert found.count == connected_components(links)[0] == k
+    assert distances[~found.together].min() >= height
+
+
+def test_the_linkages_run_on_scipy_where_fastcluster_is_missing(monkeypatch):
+    monkeypatch.setitem(sys.modules, "fastcluster", None)
+    plain = runpy.run_path(sys.modules[threshold.__module__].__file__)
+    distances = pdist(np.random.default_rng(3).normal(size=(60, 4)))
+    assert plain["linkage"] is linkage
+    for name in ("SINGLE", "COMPLETE", "AVERAGE", "WARD"):
+        labels = [each.runs["distance"](distances, 5) for each in (plain[name], BY_NAME[plain[name].name])]
+        assert Partition(labels[0]) == Partition(labels[1])
