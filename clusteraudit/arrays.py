@@ -41,3 +41,13 @@ def scaled_where(values: Floats, chosen: Mask, factor: float, otherwise: float =
         block = slice(start, start + _BLOCK)
         np.multiply(values[block], factors.take(chosen[block].view(np.uint8)), out=scaled[block])
     return scaled
+
+
+def reciprocal(values: Floats) -> Floats:
+    """1/x, with twice the largest finite result wherever that would be infinite."""
+    with np.errstate(divide="ignore", over="ignore"):
+        inverse = 1 / values
+    infinite = np.abs(inverse) > 1e300
+    inverse[infinite] = 0
+    inverse[infinite] = 2 * inverse.max() or 1.0
+    return inverse

@@ -1,4 +1,4 @@
-"""Whether an audit passes, and the one place that decides the exit code."""
+"""Whether an audit passes, and the exit code that it earns."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from clusteraudit.results import Audit, Result
+    from clusteraudit.witness import Witness
 
 
 class Exit(IntEnum):
@@ -98,3 +99,9 @@ class Gated:
 def exit_code(audits: Iterable[Gated]) -> Exit:
     """The gravest code that any of them earns."""
     return max((each.code for each in audits), default=Exit.PASSED)
+
+
+def replay_code(saved: "Witness", result: "Result") -> Exit:
+    if result.verdict == "error" and not saved.is_failure:
+        return Exit.UNAUDITABLE
+    return Exit.FAILED if result.witness else Exit.PASSED

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from clusteraudit.arrays import Floats, pair_ends
-from clusteraudit.data.embed import embed
+from clusteraudit.embedding import embed, gram
 from clusteraudit.inputs import Input
 
 Geometry = Literal["euclidean", "metric", "neither"]
@@ -49,12 +49,9 @@ def shared_by_twins(x: Input, distances: Floats) -> Floats:
 
 def missing(distances: Floats) -> float:
     """The least constant that makes distances Euclidean, if added to the squares of all but the zeros."""
-    squares = squareform(distances**2)
-    first_twins = (squares == 0).argmax(axis=1) == np.arange(len(squares))
-    gram = squares[first_twins][:, first_twins]
-    gram -= gram.mean(axis=0)
-    gram -= gram.mean(axis=1, keepdims=True)
-    return max(0.0, float(np.linalg.eigvalsh(gram)[-1]))
+    square = squareform(distances)
+    first_twins = (square == 0).argmax(axis=1) == np.arange(len(square))
+    return max(0.0, -2 * float(np.linalg.eigvalsh(gram(square[first_twins][:, first_twins]))[0]))
 
 
 def raised(distances: Floats, constant: float) -> Floats:

@@ -6,9 +6,8 @@ from typing import final
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
-from clusteraudit.arrays import Floats, Ints, pair_ends, pair_index
-from clusteraudit.data.convert import UNIT_DIAGONAL, reciprocal
-from clusteraudit.kinds import Kind
+from clusteraudit.arrays import Floats, Ints, pair_ends, pair_index, reciprocal
+from clusteraudit.kinds import UNIT_DIAGONAL, Kind
 
 
 @final

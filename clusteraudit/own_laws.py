@@ -140,8 +140,10 @@ def _run(path: Path, content: bytes) -> tuple[Law, ...]:
     return tuple(each for each in values if isinstance(each, Law))
 
 
-def laws_in(file: str) -> tuple[Law, ...]:
+def laws_in(file: str | None) -> tuple[Law, ...]:
     """The laws that a Python file defines at its top level. This runs the file."""
+    if file is None:
+        return ()
     try:
         laws = _run(Path(file).absolute(), Path(file).read_bytes())
     except (Exception, SystemExit) as error:

@@ -13,7 +13,7 @@ from clusteraudit.laws.law import Law, TrialLaw
 from clusteraudit.recommend_theorems import ruled_out, singled_out
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.taxonomy.results import Row, Taxonomy
-from clusteraudit.taxonomy.run import check_shared, check_some_ran, rows_of
+from clusteraudit.taxonomy.run import check_some_ran, rows_of, shared_by_all
 
 PROBES = (scale.SCALE, consistency.CONSISTENCY, order.ORDER, repeat.PERMUTATION)
 """The changes of the data that rank the algorithms. Each applies to every kind of input."""
@@ -88,7 +88,7 @@ def _relaxations(rows: Sequence[Row], required: Sequence[str]) -> tuple[Relaxati
     return tuple(sorted(found, key=lambda each: -len(each.algorithms)))
 
 
-class _Trials:
+class _Candidates:
     """The candidates, each with its latest audit."""
 
     def __init__(
@@ -150,18 +150,18 @@ def recommend(
     progress: Progress = lambda done, total: None,
 ) -> Recommendation:
     """`settings.laws` are the required ones. Only `optional` subjects, the built-ins, are screened."""
-    check_shared(settings)
-    trials = _Trials([replace(settings, subject=spec) for spec in specs], optional, jobs, progress)
-    everyone, required = range(len(specs)), trials.required
+    settings = shared_by_all(settings)
+    candidates = _Candidates([replace(settings, subject=spec) for spec in specs], optional, jobs, progress)
+    everyone, required = range(len(specs)), candidates.required
     for law in _screening_order(settings.laws) if len(required) > 1 else ():
-        trials.screen(law)
-    screened_out = [place for place in everyone if trials.is_out(place)]
-    trials.audit([place for place in everyone if place not in screened_out])
-    qualified = [place for place in everyone if not trials.is_out(place)]
+        candidates.screen(law)
+    screened_out = [place for place in everyone if candidates.is_out(place)]
+    candidates.audit([place for place in everyone if place not in screened_out])
+    qualified = [place for place in everyone if not candidates.is_out(place)]
     if not qualified:  # advice on what to drop needs the rest of the table
-        trials.audit(screened_out)
-    picks = trials.picks(qualified)
-    rows = tuple(trials.rows[place] for place in everyone)
+        candidates.audit(screened_out)
+    picks = candidates.picks(qualified)
+    rows = tuple(candidates.rows[place] for place in everyone)
     check_some_ran(rows)
     table = Taxonomy(rows, tuple(required), settings.k, settings.seed)
     if theorem := ruled_out(required, settings.k, {row.name: row.audit for row in rows}):

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from clusteraudit.laws.words import listed
 from clusteraudit.results import Audit, Verdict
 from clusteraudit.theory.uniqueness import UNIQUENESS
+from clusteraudit.wording import listed
 
 _IMPLICATIONS = (
     ({"inner-consistency", "outer-consistency"}, "consistency"),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, final
 
+from clusteraudit.data.dataset import Dataset
 from clusteraudit.kinds import Kind
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.witness import Witness
@@ -12,7 +13,7 @@ Verdict = Literal["violated", "held", "tie-dependent", "inconclusive", "not-appl
 
 SCOPES: tuple[Scope, ...] = ("data", "general")
 ABOUT_ALL_INPUTS = "it is about all inputs, not one"
-"""Why the richness laws have no verdict on the data. Tables leave that cell empty."""
+"""Why the richness laws have no verdict on the data."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,18 @@ class Result:
     via: tuple[tuple[str, ...], Scope] | None = None
     """The laws and the scope that led to the witness, if its own search did not find it."""
 
+    @property
+    def blank(self) -> bool:
+        """Whether tables leave its cell empty."""
+        return self.reason == ABOUT_ALL_INPUTS
 
+    @property
+    def finding(self) -> object:
+        """Equal for results that a report tells once: errors with one cause."""
+        return self.reason if self.verdict == "error" else id(self)
+
+
+@final
 @dataclass(frozen=True)
 class DataSummary:
     kind: Kind
@@ -60,6 +72,10 @@ class DataSummary:
     features: int | None
     audited: int
     source: str | None = None
+
+    @classmethod
+    def of(cls, dataset: Dataset, audited: int | None = None) -> "DataSummary":
+        return cls(dataset.kind, dataset.n, dataset.features, audited or dataset.n, dataset.source)
 
 
 @dataclass(frozen=True)

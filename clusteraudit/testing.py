@@ -14,8 +14,8 @@ from clusteraudit.errors import UsageError
 from clusteraudit.findings import Findings, save_witnesses
 from clusteraudit.gate import Gate
 from clusteraudit.laws import LAWS
-from clusteraudit.report.phrases import plain
 from clusteraudit.witness_file import Place
+from clusteraudit.wording import plain
 
 
 def _only(job: Job, name: str) -> Job:

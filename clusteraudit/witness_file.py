@@ -56,7 +56,11 @@ def strict(value: Any) -> Any:
 
 
 def _loose(value: Any) -> Any:
-    return float(value["float"]) if isinstance(value, dict) and list(value) == ["float"] else value
+    if isinstance(value, dict):
+        return (
+            float(value["float"]) if list(value) == ["float"] else {key: _loose(value[key]) for key in value}
+        )
+    return [*map(_loose, value)] if isinstance(value, list) else value
 
 
 def subject_json(spec: SubjectSpec, place: Place) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from clusteraudit.partition import Partition
 
 LARGEST = 15
 QUICK = 11
-STAND_IN = "The sources give no formula for {name}, so this is our stand-in: {formula}."
+STAND_IN = "Bosagh Zadeh and Ben-David give no formula for {name}, so this is our stand-in: {formula}."
 
 
 def _largest(k: int) -> int | None:

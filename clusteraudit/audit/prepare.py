@@ -1,12 +1,16 @@
-"""Turns the user's data into what the subject gets, sampling where it must."""
+"""Settles what the subject gets: its k, its kind of input, and the user's data, sampled where it must be."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from clusteraudit.audit.request import MOST_CLUSTERS, Request
 from clusteraudit.chance import stream
 from clusteraudit.data.convert import convert
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.engine.on_data import SAMPLES
+from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.sampling import sample_rows
 from clusteraudit.errors import UsageError
 from clusteraudit.inputs import Input
@@ -26,6 +30,11 @@ def converted(dataset: Dataset, subject: Subject, kind: Kind, reading: ReadOptio
     return convert(
         dataset, kind, reading, neighbour_graph=traits.neighbour_graph, nonnegative=traits.nonnegative
     )
+
+
+def check_k_range(k: int | None) -> None:
+    if k is not None and not 2 <= k <= MOST_CLUSTERS:
+        raise UsageError(f"An audit needs k from 2 to {MOST_CLUSTERS}, not {k}. Choose another -k.")
 
 
 def check_k(k: int | None, dataset: Dataset) -> None:
@@ -64,3 +73,28 @@ def inputs_from(
         *sample.notes,
         f"The audit used {what} of {limit:,} objects: {dataset.n:,} are {why}.",
     )
+
+
+def settled_k(request: Request, subject: Subject) -> int | None:
+    k = subject.k_taken(request.k)
+    check_k_range(k)
+    largest = subject.largest(k)
+    if largest is not None and largest <= (k or 2):
+        raise UsageError(f"{subject.spec.name} takes at most {largest} objects, too few to audit at this -k.")
+    return k
+
+
+def planned(request: Request, subject: Subject) -> tuple[Plan, tuple[str, ...]]:
+    """With a note on each thing that was assumed."""
+    dataset, k, notes = request.dataset, settled_k(request, subject), subject.notes(request.k)
+    kind = subject.kind_taken(dataset.kind if dataset else request.reading.kind)
+    if dataset and not subject.traits.kinds and not subject.spec.takes:
+        notes.append(
+            f"The subject was given {kind} input, as the data is that. If it wants another, say --takes."
+        )
+    plan = Plan(subject.spec, kind, k, request.seed, trials=request.trials)
+    if not dataset or "data" not in request.scopes:
+        return plan, tuple(notes)
+    check_k(k, dataset)
+    data, data_notes = inputs_from(dataset, subject, kind, k, request.reading, request.seed)
+    return replace(plan, data=data, names=dataset.titles), (*data_notes, *notes)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from clusteraudit.engine.plan import Plan
-from clusteraudit.laws.words import listed
 from clusteraudit.results import Result
 from clusteraudit.subjects.subject import Traits
+from clusteraudit.wording import listed
 
 
 def _seeding(plan: Plan, traits: Traits) -> str:

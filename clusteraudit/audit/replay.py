@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from clusteraudit.chance import stream
 from clusteraudit.engine.habitat import survey
-from clusteraudit.engine.judge import Caller, Judge
+from clusteraudit.engine.judge import Caller, Judge, Outcome
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.reach import Reacher
 from clusteraudit.engine.workers import one_thread
 from clusteraudit.errors import UsageError
 from clusteraudit.laws import find_law
 from clusteraudit.laws.law import Law, TrialLaw
-from clusteraudit.measures.replay import replay_measure
 from clusteraudit.partition import Partition
 from clusteraudit.results import Result, Verdict
 from clusteraudit.subjects import open_subject
@@ -24,19 +23,24 @@ _PATIENCE = 1000
 _RESTARTS = 8
 """Fresh processes, for one whose randomness is fixed within each."""
 
-_REASONS: dict[str, tuple[Verdict, str]] = {
-    "kept": ("held", "the subject now keeps the law on these inputs"),
-    "void": ("not-applicable", "the law's premise is not true of these inputs and the subject's answer"),
-    "tie": ("tie-dependent", "the partition changes only through a tie"),
-    "rounding": ("tie-dependent", "the partition changes only through a tie or float64 rounding"),
-    "noise": ("inconclusive", "the subject's own randomness hides the answer"),
-}
+
+def lapsed(law: str, outcome: Outcome, calls: int, who: str = "subject", what: str = "partition") -> Result:
+    """The result for a witness that no longer stands."""
+    reasons: dict[Outcome, tuple[Verdict, str]] = {
+        "kept": ("held", f"the {who} now keeps the law on these inputs"),
+        "void": ("not-applicable", "the law's premise is not true of these inputs and their partition"),
+        "tie": ("tie-dependent", f"the {what} changes only through a tie"),
+        "rounding": ("tie-dependent", f"the {what} changes only through a tie or float64 rounding"),
+        "noise": ("inconclusive", f"the {who}'s own randomness hides the answer"),
+    }
+    verdict, reason = reasons[outcome]
+    return Result(law, "general", verdict, 1, calls, reason)
 
 
 def replay(witness: Witness, law: Law | None = None) -> Result:
     """`violated` while the witness stands. `law` is needed only for a law of the user's own."""
     if witness.scores:
-        return replay_measure(witness)
+        raise UsageError("The witness is for a quality measure. Try it with `clusteraudit replay`.")
     law = law or find_law(witness.law)
     with open_subject(witness.subject.checked()) as subject, one_thread():
         kind = witness.trial.before.kind
@@ -66,8 +70,7 @@ def _replay(witness: Witness, law: Law, subject: Subject) -> Result:
             subject.close()
             ruling = judge.rule(replace(trial, after=trial.after.again()))
     if ruling.outcome != "violated":
-        verdict, reason = _REASONS[ruling.outcome]
-        return Result(law.name, "general", verdict, 1, judge.calls, reason)
+        return lapsed(law.name, ruling.outcome, judge.calls)
     change = law.tell(trial, ruling.first, witness.names)
     again = replace(witness, first=ruling.first, second=ruling.second, change=change)
     return Result(law.name, "general", "violated", 1, judge.calls, witness=again)

@@ -2,8 +2,12 @@
 
 import json
 import os
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Self
 
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.data.load import load
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.errors import UsageError
 from clusteraudit.laws import LAWS
@@ -13,6 +17,13 @@ from clusteraudit.results import SCOPES, Scope
 from clusteraudit.subjects.spec import DEFAULT_TIMEOUT, SubjectSpec
 
 MOST_CLUSTERS = 500
+_KEYWORDS = ("true", "false", "null", "none", "inf", "infinity", "nan")
+
+
+def param_arguments(params: Mapping[str, object]) -> Iterator[str]:
+    for name, value in params.items():
+        plain = isinstance(value, str) and value.isidentifier() and value.lower() not in _KEYWORDS
+        yield from ("--param", f"{name}={value if plain else json.dumps(value, default=str)}")
 
 
 @dataclass(frozen=True)
@@ -29,14 +40,19 @@ class Request:
     scope: Scope | None = None
     trials: int | None = None
     seed: int = 0
+    dataset: Dataset | None = None
+    """The data, once it has been read. A pipe can be read only once."""
 
     def __post_init__(self) -> None:
         if self.scope == "data" and self.data is None:
             raise UsageError("--scope data needs a data file. Name one, or leave the option out.")
-        if self.trials is not None and self.trials < 1:
-            raise UsageError(f"--trials must be at least 1, not {self.trials}.")
-        if self.seed < 0:
-            raise UsageError(f"--seed must be 0 or more, not {self.seed}.")
+
+    def with_data_read(self) -> Self:
+        return (
+            self
+            if self.dataset or self.data is None
+            else replace(self, dataset=load(self.data, self.reading))
+        )
 
     @property
     def scopes(self) -> tuple[Scope, ...]:
@@ -52,11 +68,9 @@ class Request:
         if spec.pickled is not None or not isinstance(self.data, str | os.PathLike | None):
             return ()
         words = [] if self.data is None else [os.fspath(self.data)]
-        words += ["--command" if spec.command else "--algo", spec.name]
+        words += [spec.option, spec.name]
         words += [] if self.k is None else ["-k", str(self.k)]
-        for name, value in spec.params.items():
-            plain = isinstance(value, str) and value.isidentifier() and value.lower() not in _KEYWORDS
-            words += ["--param", f"{name}={value if plain else json.dumps(value, default=str)}"]
+        words += param_arguments(spec.params)
         options: dict[str, object] = {
             "takes": spec.takes,
             **{
@@ -77,6 +91,3 @@ class Request:
                 for each in value if isinstance(value, tuple) else [value]:
                     words += [f"--{option}", str(each)]
         return tuple(words)
-
-
-_KEYWORDS = ("true", "false", "null", "none", "inf", "infinity", "nan")

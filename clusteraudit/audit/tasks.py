@@ -1,9 +1,7 @@
 """The units of work of an audit. Each has its own random stream, so it finds the same wherever it runs."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from clusteraudit.chance import Rng, stream
 from clusteraudit.engine.general import adopt_general, search_general
@@ -15,8 +13,6 @@ from clusteraudit.laws.trial import Trial
 from clusteraudit.results import Result, Scope
 from clusteraudit.subjects.subject import Subject, SubjectFailure
 from clusteraudit.theory import THEOREMS
-
-_MOST_LEADS = 3
 
 
 @dataclass(frozen=True)
@@ -74,40 +70,3 @@ class Runner:
         except SubjectFailure:
             return Done()
         return Done(proof.broken and replace(proof.broken, via=(task.laws, "general")), proof.note)
-
-
-def proofs(results: Sequence[Result], k: int | None) -> list[ProofTask]:
-    verdicts = {result.law: result.verdict for result in results if result.scope == "general"}
-    called_for = ((place, theorem.rests_on(k, verdicts)) for place, theorem in enumerate(THEOREMS))
-    return [ProofTask(place, laws) for place, laws in called_for if laws]
-
-
-def _leads(law: TrialLaw, scope: Scope, results: Sequence[Result]) -> Iterator[tuple[Trial, str, Scope]]:
-    for other in sorted(results, key=lambda other: (other.law != law.name, other.scope != scope)):
-        witness = other.witness
-        if (
-            other.verdict != "violated"
-            or not witness
-            or not witness.first
-            or (scope, other.scope) == ("data", "general")
-        ):
-            continue
-        trial = witness.trial
-        affordable = trial.before.n <= (law.rows(trial.before.kind) or trial.before.n)
-        if other.law == law.name or (trial.after and affordable and law.premise(trial, witness.first)):
-            yield trial, other.law, other.scope
-
-
-def follow_ups(results: Sequence[Result], laws: dict[str, Law]) -> list[Task]:
-    """A witness against one law may meet another's premise, and one on the data is one in general too.
-
-    Following them up keeps the table from saying that inner-consistency fails while consistency holds.
-    """
-    tasks = []
-    for result in results:
-        law = laws[result.law]
-        if not isinstance(law, TrialLaw) or result.verdict in ("violated", "not-applicable"):
-            continue
-        if leads := tuple(islice(_leads(law, result.scope, results), _MOST_LEADS)):
-            tasks.append(Task(result.law, result.scope, leads))
-    return tasks

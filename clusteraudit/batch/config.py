@@ -15,7 +15,7 @@ from clusteraudit.batch import settings
 from clusteraudit.batch.document import Document, Entries, is_null
 from clusteraudit.batch.job import Job, make_job
 from clusteraudit.errors import UsageError, unknown
-from clusteraudit.laws import LAWS, find_laws
+from clusteraudit.laws import find_laws, law_names
 from clusteraudit.subjects.spec import SubjectSpec
 
 FORMAT = 1
@@ -126,14 +126,10 @@ def _merged(defaults: Choices, own: Choices) -> Choices:
     kept = {key: each for key, each in defaults.items() if not (key in _SUBJECT and _SUBJECT & set(own))}
     for ours, theirs in (("known-violations", "require"), ("require", "known-violations")):
         if ours in own and theirs in kept:
-            said, inherited = set(map(_canonical, own[ours][0])), kept[theirs][0]
-            rest = [law for law in inherited if _canonical(law) not in said]
-            kept[theirs] = [rest if theirs == "require" else {law: inherited[law] for law in rest}]
+            said, inherited = set(law_names(own[ours][0])), kept[theirs][0]
+            rest = {law: entry for entry in inherited for law in law_names([entry]) if law not in said}
+            kept[theirs] = [[*rest] if theirs == "require" else {law: inherited[rest[law]] for law in rest}]
     return kept | own
-
-
-def _canonical(name: str) -> str:
-    return next((law.name for law in LAWS if name in law.aliases), name)
 
 
 def _name(given: dict[str, Any], varying: list[str]) -> str:
@@ -146,7 +142,7 @@ def _name(given: dict[str, Any], varying: list[str]) -> str:
         elif key == "data":
             parts.append(Path(value).name if value else "no data")
         elif key in ("k", "seed"):
-            parts.append(f"{key}={value}")
+            parts.append(f"default {key}" if value is None else f"{key}={value}")
         elif given.get("name"):
             parts.append(str(value))
     return ", ".join(parts)

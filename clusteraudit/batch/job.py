@@ -66,7 +66,7 @@ def _subjects(algorithm: object, given: Mapping[str, Any]) -> tuple[SubjectSpec,
 def _own_laws(given: Mapping[str, Any]) -> dict[str, Law]:
     named = [law for key in ("laws", "require", "known_violations") for law in given.get(key, ())]
     objects = [law for law in named if isinstance(law, Law) and not any(law is each for each in LAWS)]
-    return {law.name: law for law in (*(laws_in(given["law_file"]) if "law_file" in given else ()), *objects)}
+    return {law.name: law for law in (*laws_in(given.get("law_file")), *objects)}
 
 
 def _arguments(request: Request, law_file: str | None) -> tuple[str, ...]:
@@ -83,8 +83,7 @@ def make_job(algorithm: object, data: object, settings: Mapping[str, Any]) -> Jo
     own, law_file = _own_laws(given), given.get("law_file")
 
     def laws(names: Iterable[str | Law]) -> tuple[Law, ...]:
-        each = (part for law in names for part in (law.split(",") if isinstance(law, str) else [law]))
-        return find_laws(own.get(law.strip(), law) if isinstance(law, str) else law for law in each)
+        return find_laws(names, own.values())
 
     required, chosen = laws(given.get("require", ())), laws(given.get("laws", ()))
     known = {law.name: why for name, why in given.get("known_violations", {}).items() for law in laws([name])}

@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
-from clusteraudit.audit.prepare import check_k
+from clusteraudit.audit.prepare import check_k, settled_k
 from clusteraudit.audit.request import Request
-from clusteraudit.audit.run import settle_k
 from clusteraudit.batch.config import Entry
 from clusteraudit.data.load import load
 from clusteraudit.engine.workers import Workers, cores
@@ -47,7 +46,7 @@ def _sources(entries: Sequence[Entry], kinds: list[Kind | None], places: list[in
         with subject:
             for place in places:
                 with _at(entries[place]) as request:
-                    settle_k(request, subject)
+                    settled_k(request, subject)
                     subject.kind_taken(kinds[place])
             return sources_of(subject)
     except SubjectFailure:  # no mistake in the config: its audit will report it

@@ -22,6 +22,7 @@ from clusteraudit.cli.taxonomy import taxonomy
 from clusteraudit.errors import UsageError, unknown
 from clusteraudit.gate import Exit
 from clusteraudit.processes import ONE_THREAD
+from clusteraudit.wording import plain
 
 
 class _Commands(click.Group):
@@ -65,7 +66,7 @@ def cli() -> None:
 
 
 def _complain(message: str, code: Exit) -> Exit:
-    shown = "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in message)
+    shown = "\n".join(map(plain, message.split("\n")))
     click.echo(f"Error: {shown}", err=True)
     return code
 

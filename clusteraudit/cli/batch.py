@@ -32,7 +32,7 @@ def batch(
 ) -> int:
     """Run the audits of a YAML file, and gate on them."""
     from clusteraudit import api
-    from clusteraudit.laws.words import count
+    from clusteraudit.wording import count
 
     def resumed(audits: int) -> None:
         if audits:

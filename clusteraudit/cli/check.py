@@ -11,11 +11,13 @@ from clusteraudit.cli.delivery import Delivery, delivery_options
 from clusteraudit.cli.output import progress
 from clusteraudit.cli.reading import reading_options
 from clusteraudit.data.options import ReadOptions
-from clusteraudit.errors import UsageError
 
 
 def _reasons(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    return {law: reason for law, _, reason in (each.partition("=") for each in given)}
+    reasons = {law: reason for law, _, reason in (each.partition("=") for each in given)}
+    if len(reasons) < len(given):
+        raise click.BadParameter("a law is given twice. Keep one reason for each.")
+    return reasons
 
 
 @click.command()
@@ -73,8 +75,6 @@ def check(
     from clusteraudit import api
     from clusteraudit.findings import Unauditable
 
-    if data and options.is_law(data):
-        raise UsageError(f"{data} is a law, and stands where the data file goes. Repeat --law or --require.")
     settings["laws"] = settings["laws"] or None
     delivery = Delivery.of(form, output, reports, witnesses)
     try:

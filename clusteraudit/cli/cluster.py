@@ -32,10 +32,9 @@ def cluster(
     **named: Any,
 ) -> None:
     """Print just the labels of DATA: a line per object, after its name if it has one."""
-
     from clusteraudit.audit.labelling import label, objective
     from clusteraudit.data.load import load
-    from clusteraudit.report.labels import labels_csv, labels_text
+    from clusteraudit.report.labels import labels_csv, labels_json, labels_text
     from clusteraudit.subjects import open_subject
 
     out, spec, dataset = Output.of(form, output), options.subject_spec(**named), load(data, reading)
@@ -47,10 +46,8 @@ def cluster(
     for each in notes:
         note(each)
     if out.form == "json":
-        summary = {"kind": dataset.kind, "n": dataset.n, "features": dataset.features, "audited": dataset.n}
-        record = {"labels": labels, "names": dataset.names, "data": summary, "notes": notes}
-        out.json(record if value is None else {**record, "objective": value})
+        out.json(labels_json(labels, dataset, notes, value))
         return
     if value is not None:
         note(f"Objective: {value:.6g}")
-    out.write((labels_csv if out.form == "csv" else labels_text)(labels, dataset.names))
+    out.write((labels_csv if out.form == "csv" else labels_text)(labels, dataset.titles))

@@ -37,14 +37,10 @@ class Delivery:
         cls, form: str | None, output: Path | None, reports: Sequence[str], witnesses: Path | None
     ) -> "Delivery":
         """Call it before the work, which a bad path would waste."""
-        from clusteraudit.files import check_writable
-
         outputs = (*map(_further, reports), Output.of(form, output))
         paths = [out.path.resolve() for out in outputs if out.path]
         if twice := next((path for path in paths if paths.count(path) > 1), None):
             raise UsageError(f"Two reports would be written to {twice}. Give each its own file.")
-        if witnesses:
-            check_writable(witnesses / "witness.json")
         return cls(outputs, witnesses)
 
     def deliver(self, audits: Sequence[Gated], *, batch: bool = False) -> int:

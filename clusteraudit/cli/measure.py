@@ -9,6 +9,7 @@ import click
 from clusteraudit.cli import options
 from clusteraudit.cli.output import Output, note, progress, save_witnesses
 from clusteraudit.cli.reading import reading_options
+from clusteraudit.cli.subjects import subject_specs
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.errors import UsageError
 from clusteraudit.gate import Gate, Gated
@@ -16,20 +17,19 @@ from clusteraudit.kinds import DIRECTIONS
 
 if TYPE_CHECKING:
     from clusteraudit.results import Scope
+    from clusteraudit.subjects.spec import SubjectSpec
 
 
 @click.command()
 @options.data
 @click.option(
     "--measure",
-    "name",
     required=True,
     metavar="NAME",
     help="A measure from `clusteraudit list`, or file.py:name or module:name of a function f(x, labels).",
 )
 @click.option(
     "--better",
-    "--direction",
     type=click.Choice(DIRECTIONS, case_sensitive=False),
     help="Which scores of your own measure are the good ones.",
 )
@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     help="The clustering of DATA to score. [default: --algo's; else k-means or average-linkage, at -k or 3]",
 )
 @options.algo()
+@options.command
 @options.k
 @options.param
 @options.takes
@@ -56,9 +57,11 @@ if TYPE_CHECKING:
 @reading_options
 def measure(
     data: str | None,
-    name: str,
+    measure: str,
     labels: Path | None,
     algo: str | None,
+    command: str | None,
+    params: dict[str, Any],
     k: int | None,
     laws: tuple[str, ...],
     scope: "Scope | None",
@@ -75,23 +78,32 @@ def measure(
     """Audit a clustering quality measure, in general and on a clustering of DATA.
 
     --param, --takes and --max-objects are for the measure, which is the subject here.
+    --param ALGO:NAME=VALUE is for the algorithm that labels DATA.
     """
-    from clusteraudit.audit.request import Request
+    from clusteraudit.audit.request import Request, param_arguments
     from clusteraudit.measures.audit import audit_measure
     from clusteraudit.measures.laws import find_axioms
     from clusteraudit.measures.spec import MeasureSpec
     from clusteraudit.report.measure import measure_blocks, measure_json
 
-    if (labels and algo) or ((labels or algo) and data is None):
-        raise UsageError("--labels and --algo each say how DATA is clustered. Give DATA, and one of them.")
+    origins = {"--labels": labels, "--algo": algo, "--command": command}
+    if sum(map(bool, origins.values())) > bool(data):
+        raise UsageError("--labels, --algo and --command each say how DATA is clustered. Give DATA, and one.")
+    theirs = {name: value for name, value in params.items() if ":" in name and algo}
+    own = {name: value for name, value in params.items() if name not in theirs}
     out, required = Output.of(form, output), find_axioms(require)
-    spec = MeasureSpec(name, **{key: value for key, value in settings.items() if value is not None})
+    spec = MeasureSpec(
+        measure, params=own, **{key: value for key, value in settings.items() if value is not None}
+    )
     request = Request(spec, data, reading, k, find_axioms(laws), required, scope, trials, seed)
-    source = options.subject_spec(algo, timeout=settings["timeout"]) if algo else labels
+    source: Path | SubjectSpec | None = labels
+    if algo or command:
+        (source,) = subject_specs([algo] if algo else [], command, theirs, None, timeout=settings["timeout"])
     with progress("Searching") as advance:
         found = audit_measure(request, source, jobs, advance)
-    arguments = ["--measure" if word == "--algo" else word for word in request.arguments()]
-    given = {"--better": settings["better"], "--labels": labels, "--algo": algo}
+    arguments = list(request.arguments())
+    arguments += param_arguments(theirs)
+    given = {"--better": settings["better"], **origins}
     arguments += [str(word) for option in given.items() if option[1] for word in option]
     audit = replace(found.audit, arguments=tuple(arguments), verb="measure")
     gated = Gated(audit, Gate(tuple(law.name for law in required)))

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from clusteraudit.errors import UsageError
+from clusteraudit.files import check_writable
 from clusteraudit.kinds import KINDS
 from clusteraudit.values import param_value
 
@@ -36,6 +38,26 @@ def _seconds(context: click.Context, option: click.Parameter, seconds: float | N
     return seconds
 
 
+def _writable(context: click.Context, option: click.Parameter, folder: Path | None) -> Path | None:
+    if folder and not context.resilient_parsing:
+        check_writable(folder / "witness.json")
+    return folder
+
+
+def _not_misplaced(context: click.Context, option: click.Parameter, word: str | None) -> str | None:
+    """A second value after --law or --algo lands where DATA goes."""
+    if word and word != "-" and not os.path.exists(word) and not context.resilient_parsing:
+        if is_law(word):
+            raise UsageError(
+                f"{word} is a law, and stands where the data file goes. Repeat --law or --require."
+            )
+        if word in _complete_algo(context, option, word):
+            raise UsageError(
+                f"{word} is an algorithm, and stands where the data file goes. Put --algo before it."
+            )
+    return word
+
+
 def complete_law(context: click.Context, option: click.Parameter, start: str) -> list[str]:
     from clusteraudit.laws import LAWS
 
@@ -43,7 +65,8 @@ def complete_law(context: click.Context, option: click.Parameter, start: str) ->
 
 
 def _complete_algo(context: click.Context, option: click.Parameter, start: str) -> list[str]:
-    from clusteraudit.subjects.spec import BY_NAME, SHORT_NAMES  # type: ignore[attr-defined]
+    from clusteraudit.algorithms import BY_NAME
+    from clusteraudit.subjects.spec import SHORT_NAMES
 
     return [name for name in (*BY_NAME, *SHORT_NAMES) if name.startswith(start)]
 
@@ -76,7 +99,7 @@ def formats(*names: str) -> Callable[[Function], Function]:
     )
 
 
-data = click.argument("data", required=False, type=click.Path())
+data = click.argument("data", required=False, type=click.Path(), callback=_not_misplaced)
 command = click.option(
     "--command", metavar="'PROG {input} {k}'", help="A program as the subject, in place of --algo."
 )
@@ -138,6 +161,7 @@ witnesses = click.option(
     "--witnesses",
     metavar="FOLDER",
     type=click.Path(file_okay=False, path_type=Path),
+    callback=_writable,
     help="Save each witness as a file here.",
 )
 
@@ -167,6 +191,6 @@ def is_law(word: str) -> bool:
     from clusteraudit.laws import find_laws
 
     try:
-        return not Path(word).exists() and bool(find_laws([word]))
+        return not os.path.exists(word) and bool(find_laws([word]))
     except UsageError:
         return False

@@ -4,15 +4,16 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from clusteraudit.errors import UsageError
+from clusteraudit.wording import count, plain
 
 if TYPE_CHECKING:
     from clusteraudit.gate import Gated
@@ -31,6 +32,13 @@ _ENDINGS = {
 _QUIET_SECONDS = 10
 
 
+def _files_read(given: Mapping[str, Any]) -> Iterator[str | Path]:
+    yield from filter(None, map(given.get, ("data", "config", "witness", "labels", "law_file")))
+    yield from given.get("replay", ())
+    for subject in filter(None, (given.get("algo"), given.get("measure"), *given.get("algos", ()))):
+        yield os.path.join(given.get("folder") or "", subject.rpartition(":")[0])
+
+
 @dataclass(frozen=True)
 class Output:
     form: str
@@ -45,10 +53,10 @@ class Output:
         if path is None or str(path) == "-":
             return cls(form or "table", None)
         check_writable(path)
-        for source in filter(None, map(context.params.get, ("data", "config", "witness"))):
+        for source in _files_read(context.params):
             if path.exists() and os.path.exists(source) and path.samefile(source):
                 raise UsageError(
-                    f"--output {path} would overwrite the file that is being read. Choose another."
+                    f"The report would overwrite {path}, which is being read. Choose another file."
                 )
         offered = next(option.type.choices for option in context.command.params if option.name == "form")  # type: ignore[attr-defined]
         implied = _ENDINGS.get(path.suffix.lower())
@@ -106,8 +114,6 @@ class Output:
 
 
 def note(message: str) -> None:
-    from clusteraudit.report.phrases import plain
-
     click.echo(plain(message), err=True)
 
 
@@ -115,7 +121,7 @@ def save_witnesses(results: Iterable["Result"], folder: Path) -> None:
     from clusteraudit import findings
 
     saved = len(findings.save_witnesses(results, folder))
-    note(f"Saved {saved} witness{'es' * (saved != 1)} in {folder}.")
+    note(f"Saved {count(saved, 'witness')} in {folder}.")
 
 
 @contextmanager

@@ -107,10 +107,10 @@ def overfit(
 
     subjects["algos"] += more
     specs = subject_specs(**subjects)
-    plan = audit.Plan(objective, k, splits, sizes, not no_sweep, seed, reading)
+    design = audit.Design(objective, k, splits, sizes, not no_sweep, seed, reading)
     dataset = load(data, reading)
     with progress("Splitting") as advance:
-        result = audit.overfit(dataset, specs, plan, advance, jobs)
+        result = audit.overfit(dataset, specs, design, advance, jobs)
     if out.form == "json":
         out.json(overfit_json(result))
     elif out.form == "html":

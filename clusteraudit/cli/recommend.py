@@ -13,9 +13,10 @@ from clusteraudit.errors import UsageError
 
 
 @click.command()
-@options.data
+@click.argument("data", required=False, type=click.Path())
 @click.argument("more", nargs=-1, metavar="--require LAW...")
 @options.require
+@options.law_file
 @options.algo(multiple=True)
 @options.command
 @subjects.built_ins
@@ -34,6 +35,7 @@ def recommend(
     data: str | None,
     more: tuple[str, ...],
     require: tuple[str, ...],
+    law_file: str | None,
     k: int | None,
     trials: int | None,
     seed: int,
@@ -51,6 +53,7 @@ def recommend(
     from clusteraudit import recommend as advisor
     from clusteraudit.audit.request import Request
     from clusteraudit.laws import find_laws
+    from clusteraudit.own_laws import laws_in
     from clusteraudit.report.recommend import recommend_blocks, recommend_json
 
     if not require:
@@ -59,7 +62,7 @@ def recommend(
         )
     if data and options.is_law(data):  # one --require may be followed by several laws
         more, data = (data, *more), None
-    out, required = Output.of(form, output), find_laws((*require, *more))
+    out, required = Output.of(form, output), find_laws((*require, *more), laws_in(law_file))
     specs, optional = subjects.lineup([], **named)
     settings = Request(specs[0], data, reading, subjects.k_or_default(k), required, (), None, trials, seed)
     with progress("Auditing") as advance:

@@ -8,7 +8,7 @@ import click
 
 from clusteraudit.cli import options
 from clusteraudit.cli.output import Output, note
-from clusteraudit.gate import Exit
+from clusteraudit.gate import replay_code
 
 
 @click.command()
@@ -34,8 +34,9 @@ def replay(
     It runs the code or the program that the witness names, unless --algo or --command names another.
     """
     from clusteraudit.audit.replay import replay as judge_again
+    from clusteraudit.measures.replay import replay_measure
     from clusteraudit.own_laws import laws_in
-    from clusteraudit.report.json import result_json
+    from clusteraudit.report.json import FORMAT, result_json
     from clusteraudit.report.terminal import replay_blocks
     from clusteraudit.witness_file import read_witness
 
@@ -44,14 +45,13 @@ def replay(
         options.subject_spec(algo, command, takes=saved.subject.takes) if algo or command else saved.subject
     )
     spec = replace(spec, params={**spec.params, **params}, timeout=timeout or spec.timeout)
-    own = {law.name: law for law in laws_in(law_file)} if law_file else {}
+    own = {law.name: law for law in laws_in(law_file)}
     if Path(spec.folder) != Path.cwd():
         note(f"The subject runs in {spec.folder}, as the witness says. --algo names one here.")
-    result = judge_again(replace(saved, subject=spec), own.get(saved.law))
+    saved = replace(saved, subject=spec)
+    result = replay_measure(saved) if saved.scores else judge_again(saved, own.get(saved.law))
     if out.form == "json":
-        out.json({"algorithm": spec.name, **result_json(result, out.place)})
+        out.json({"format": FORMAT, "algorithm": spec.name, **result_json(result, out.place)})
     else:
         out.show(replay_blocks(spec.name, result, out.screen.width))
-    if result.verdict == "error" and not saved.is_failure:
-        return Exit.UNAUDITABLE
-    return Exit.FAILED if result.witness else Exit.PASSED
+    return replay_code(saved, result)

@@ -1,7 +1,8 @@
 """Several subjects from one command line, each with the settings that are meant for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import click
 from clusteraudit.cli import options
 from clusteraudit.cli.output import note, save_witnesses
 from clusteraudit.errors import UsageError
+from clusteraudit.kinds import Kind
 
 if TYPE_CHECKING:
     from clusteraudit.subjects.spec import SubjectSpec
@@ -18,28 +20,40 @@ if TYPE_CHECKING:
 built_ins = click.option("--built-ins", is_flag=True, help="All built-in algorithms too, beside those named.")
 
 
-def _may_take(spec: "SubjectSpec", **setting: Any) -> bool:
-    """Only a built-in can be asked without running the user's code. scikit-learn's say what they take."""
+def _has_parameter(spec: "SubjectSpec", name: str, value: Any) -> bool:
+    from clusteraudit.subjects import open_subject
+    from clusteraudit.subjects.spec import UnknownParameter
+    from clusteraudit.subjects.subject import SubjectFailure
+
+    try:
+        open_subject(replace(spec, params={name: value})).close()
+    except (UsageError, SubjectFailure) as error:  # any other cause is told when it is audited
+        return not isinstance(error, UnknownParameter)
+    return True
+
+
+def _may_take(spec: "SubjectSpec", takes: Kind | None) -> bool:
+    """Built-ins and scikit-learn's estimators say for themselves what they take."""
     from clusteraudit.algorithms import BY_NAME
     from clusteraudit.subjects import open_subject
 
     if spec.algo not in BY_NAME:
-        return "takes" not in setting or not spec.name.startswith("sklearn.")
+        return not spec.name.startswith("sklearn.")
     try:
-        open_subject(replace(spec, **setting)).kind_taken(None)
+        open_subject(replace(spec, takes=takes)).kind_taken(None)
     except UsageError:
         return False
     return True
 
 
-def _takers(specs: Sequence["SubjectSpec"], **setting: Any) -> list[bool]:
-    """Those that may take a setting. If none may, all get it, so that each says why not."""
-    able = [_may_take(spec, **setting) for spec in specs]
+def _takers(specs: Sequence["SubjectSpec"], takes: Callable[["SubjectSpec"], bool]) -> list[bool]:
+    """Those that take a setting. If none does, all get it, so that each says why not."""
+    able = [len(specs) == 1 or takes(spec) for spec in specs]
     return able if any(able) else [True] * len(specs)
 
 
 def subject_specs(
-    algos: Sequence[str], command: str | None, params: dict[str, Any], takes: str | None, **settings: Any
+    algos: Sequence[str], command: str | None, params: dict[str, Any], takes: Kind | None, **settings: Any
 ) -> list["SubjectSpec"]:
     """NAME=VALUE and --takes go to every subject that may take them, and ALGO:NAME=VALUE to that one."""
     by_algo = {algo: options.subject_spec(algo, **settings) for algo in algos}
@@ -56,15 +70,16 @@ def subject_specs(
             )
         owner = by_algo[owner].name if owner in by_algo else owner
         chosen = (
-            [spec.name == owner for spec in specs] if owner else _takers(specs, params={name: params[key]})
+            [spec.name == owner for spec in specs]
+            if owner
+            else _takers(specs, partial(_has_parameter, name=name, value=params[key]))
         )
         specs = [
             replace(spec, params={**spec.params, name: params[key]}) if gets else spec
             for spec, gets in zip(specs, chosen, strict=True)
         ]
-    setting: dict[str, Any] = {"takes": takes}
-    chosen = _takers(specs, **setting)
-    return [replace(spec, **setting) if gets else spec for spec, gets in zip(specs, chosen, strict=True)]
+    chosen = _takers(specs, partial(_may_take, takes=takes))
+    return [replace(spec, takes=takes) if gets else spec for spec, gets in zip(specs, chosen, strict=True)]
 
 
 def lineup(

@@ -55,6 +55,7 @@ def _write(table: "Taxonomy", out: Output, counterexamples: bool) -> None:
 @options.param
 @options.takes
 @options.law
+@options.law_file
 @options.scope
 @options.trials
 @options.seed
@@ -62,7 +63,11 @@ def _write(table: "Taxonomy", out: Output, counterexamples: bool) -> None:
 @options.timeout
 @options.max_objects
 @options.formats("markdown", "latex", "csv", "html")
-@click.option("--counterexamples", is_flag=True, help="Write out the counterexample behind every ✗.")
+@click.option(
+    "--counterexamples",
+    is_flag=True,
+    help="In a table or Markdown, write out the counterexample behind every ✗.",
+)
 @options.witnesses
 @reading_options
 def taxonomy(
@@ -70,6 +75,7 @@ def taxonomy(
     preset: str | None,
     k: int | None,
     laws: tuple[str, ...],
+    law_file: str | None,
     scope: "Scope | None",
     trials: int | None,
     seed: int,
@@ -87,12 +93,14 @@ def taxonomy(
     """
     from clusteraudit.audit.request import Request
     from clusteraudit.laws import find_laws
+    from clusteraudit.own_laws import laws_in
     from clusteraudit.taxonomy import run
 
     out, published = Output.of(form, output), PRESETS[preset] if preset else None
     specs, optional = subjects.lineup(list(published.rows) if published else [], **named)
+    own, k = laws_in(law_file), subjects.k_or_default(k)
     settings = Request(
-        specs[0], data, reading, subjects.k_or_default(k), find_laws(laws), (), scope, trials, seed
+        specs[0], data, reading, k, find_laws(laws, own), () if laws else own, scope, trials, seed
     )
     with progress("Auditing") as advance:
         table = run.taxonomy(specs, settings, published, optional, jobs, advance)

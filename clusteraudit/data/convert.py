@@ -4,17 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusteraudit.arrays import Floats
+from clusteraudit.arrays import Floats, reciprocal
 from clusteraudit.data import graph, limits
 from clusteraudit.data.dataset import Dataset
-from clusteraudit.data.embed import embed
 from clusteraudit.data.metrics import distances_between
 from clusteraudit.data.options import CONVERSIONS, TO_DISTANCE, TO_SIMILARITY, ReadOptions
+from clusteraudit.embedding import embed
 from clusteraudit.errors import UsageError, unknown
-from clusteraudit.kinds import Kind
-
-UNIT_DIAGONAL = 1e-4
-"""How far from 1 a diagonal may be and count as 1: sketches and float32 sums miss it by 1e-6."""
+from clusteraudit.kinds import UNIT_DIAGONAL, Kind
 
 
 def convert(
@@ -48,16 +45,6 @@ def convert(
     elif kind == "similarity":
         dataset = _to_distance(dataset, rule)
     return _to_points(dataset) if takes == "points" else dataset
-
-
-def reciprocal(values: Floats) -> Floats:
-    """1/x, with twice the largest finite result wherever that would be infinite."""
-    with np.errstate(divide="ignore", over="ignore"):
-        inverse = 1 / values
-    infinite = np.abs(inverse) > 1e300
-    inverse[infinite] = 0
-    inverse[infinite] = 2 * inverse.max() or 1.0
-    return inverse
 
 
 def _to_similarity(dataset: Dataset, rule: str, metric: str | None) -> Dataset:
@@ -146,13 +133,13 @@ def _without_negatives(dataset: Dataset) -> Dataset:
         return dataset
     if isinstance(dataset.values, np.ndarray):
         return replace(dataset, values=dataset.values - lowest).noting(
-            f"This algorithm takes no negative similarities, so {-lowest:.6g} was added to all of them."
+            f"Negative similarities cannot be used here, so {-lowest:.6g} was added to all of them."
         )
     positive = dataset.values.copy()
     positive.data = np.maximum(positive.data, 0)
     positive.eliminate_zeros()
     return replace(dataset, values=positive).noting(
-        "This algorithm takes no negative similarities, so edges of negative weight were left out."
+        "Negative similarities cannot be used here, so edges of negative weight were left out."
     )
 
 

@@ -1,5 +1,6 @@
 """Graphs, from lists of edges and from sparse matrices."""
 
+import re
 import unicodedata
 from dataclasses import replace
 
@@ -14,9 +15,12 @@ from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.points import chosen_columns
 from clusteraudit.data.tables import headings
 from clusteraudit.data.tables.table import Table
-from clusteraudit.data.wording import counted, listed
 from clusteraudit.errors import UsageError
 from clusteraudit.kinds import Kind
+from clusteraudit.wording import count, listed
+
+_PADDED = re.compile(r"^ *0\d", re.MULTILINE)
+"""007 is a name, and not the node 7."""
 
 
 def from_edge_list(table: Table, options: ReadOptions) -> Dataset:
@@ -41,13 +45,13 @@ def from_edge_list(table: Table, options: ReadOptions) -> Dataset:
             )
         notes.append(f"Column {table.title(columns[2])} gives each pair's {options.kind or 'similarity'}.")
     if others := [table.title(column) for column in range(table.width) if column not in columns]:
-        notes.append(f"Left out {counted(len(others), 'column')}: {listed(others)}.")
+        notes.append(f"Left out {count(len(others), 'column')}: {listed(others)}.")
     if np.isinf(weights).any():
         place = table.place(int(np.isinf(weights).argmax()), columns[2])
         raise UsageError(f"The weight in {place} is infinite. Correct it.")
     if (gaps := np.isnan(weights)).any():
         lines = [table.line(row) for row in np.flatnonzero(gaps).tolist()]
-        notes.append(f"Left out {counted(len(lines), 'row')} with no weight: {listed(lines)}.")
+        notes.append(f"Left out {count(len(lines), 'row')} with no weight: {listed(lines)}.")
     first, second = ends[~gaps].T
     dataset = _from_pairs(first, second, weights[~gaps], len(names), names, options.kind, bool(columns[2:]))
     return replace(dataset, notes=(*notes, *dataset.notes))
@@ -75,7 +79,8 @@ def _edge_columns(table: Table) -> list[int]:
 def _nodes(table: Table, columns: list[int]) -> tuple[Ints, tuple[str, ...]]:
     """Each edge's two nodes. Numbered nodes come in order of number, named ones as they first appear."""
     ids = table.values[:, columns]
-    if (ids == np.round(ids)).all() and np.abs(ids).max() < 2**53:
+    padded = any(_PADDED.search("\n".join(table.spelled.get(column, ()))) for column in columns)
+    if (ids == np.round(ids)).all() and np.abs(ids).max() < 2**53 and not padded:
         numbers, ends = np.unique(ids.astype(np.int64), return_inverse=True)
         return ends.reshape(-1, 2), tuple(map(str, numbers.tolist()))
     if not np.isnan(ids).any() and (ids % 1 > 0).mean() > 0.25 and len(np.unique(ids)) > len(ids) // 2:
@@ -150,9 +155,9 @@ def _from_pairs(
     differences = weights - weights[firsts][pair]
     merged = weights[firsts] + np.bincount(pair, differences, len(keys)) / repeats
     if differences.any():
-        count = counted(len(np.unique(pair[differences != 0])), "pair")
+        pairs = count(len(np.unique(pair[differences != 0])), "pair")
         notes.append(
-            f"Took the mean for {count} given with weights up to {np.abs(differences).max():.2g} apart."
+            f"Took the mean for {pairs} given with weights up to {np.abs(differences).max():.2g} apart."
         )
     low, high = np.divmod(keys, n)
     loops = low == high
@@ -160,12 +165,12 @@ def _from_pairs(
         return _complete_distances(low, high, merged, n, names).noting(*notes)
     upper = csr_array((merged[~loops], (low[~loops], high[~loops])), shape=(n, n))
     graph = csr_array(upper + upper.T)
-    edges = counted(graph.nnz // 2, "edge")
+    edges = count(graph.nnz // 2, "edge")
     notes.insert(0, f"Read as an undirected graph of {edges}; an absent edge is a similarity of 0.")
     if weighted and loops.sum() == n:
         graph = csr_array(graph + diags_array(merged[loops]))
     elif loops.any():
-        notes.append(f"Left out {counted(int(loops.sum()), 'self-loop')}.")
+        notes.append(f"Left out {count(int(loops.sum()), 'self-loop')}.")
     return Dataset(graph, "similarity", names, notes=tuple(notes))
 
 
@@ -195,7 +200,7 @@ def largest_component(dataset: Dataset, keep: bool) -> Dataset:
             f"The graph has {count:,} parts; --largest-component keeps the largest, of {len(rows):,} nodes."
         )
     # Without names, nothing would tell which nodes are left.
-    named = replace(dataset, names=dataset.names or tuple(map(str, range(1, dataset.n + 1))))
+    named = replace(dataset, names=dataset.titles or tuple(map(str, range(1, dataset.n + 1))))
     return named.take(rows).noting(
         f"Kept the largest of the graph's {count:,} parts: {len(rows):,} of {dataset.n:,} nodes"
         + ("." if dataset.names else ", named by their row, from 1.")

@@ -20,8 +20,8 @@ from clusteraudit.data.tables import headings
 from clusteraudit.data.tables.cells import NumberReader, tidy
 from clusteraudit.data.tables.reader import read_table
 from clusteraudit.data.tables.table import Table
-from clusteraudit.data.wording import counted
 from clusteraudit.errors import UsageError
+from clusteraudit.wording import count
 
 # Shorter vectors of a fitting length are more likely to be a few numbers than the distances of a few objects.
 LEAST_CONDENSED = 8
@@ -43,7 +43,7 @@ def from_table(table: Table, options: ReadOptions) -> Dataset:
         table.refuse_uneven_rows(0)
         raise UsageError(
             f"--kind {options.kind} needs a square matrix or a triangle, and this table has "
-            f"{counted(table.height, 'row')} and {counted(table.width, 'column')}. "
+            f"{count(table.height, 'row')} and {count(table.width, 'column')}. "
             "Leave --kind out for points, or add --edges for a list of pairs."
         )
     dataset = from_points(table, options)
@@ -77,10 +77,8 @@ def from_array(array: NDArray[Any], options: ReadOptions, names: Sequence[str] |
     dataset = from_table(Table(values, bare=True), options)
     if names is None or options.edges:
         return dataset
-    if dataset.n < len(names):
-        gaps = np.isnan(values)
-        lost = gaps.any(axis=1) if dataset.kind == "points" else gaps.sum(axis=1) >= len(values) - 1
-        names = [name for name, gone in zip(names, np.ravel(lost), strict=True) if not gone]
+    if dataset.rows is not None and len(names) == len(values):
+        names = [names[row] for row in dataset.rows]
     return replace(dataset, names=tuple(map(tidy, names))) if len(names) == dataset.n else dataset
 
 
@@ -112,8 +110,19 @@ def texts_of(cells: NDArray[Any]) -> list[str]:
     return [item.decode(errors="replace") if isinstance(item, bytes) else str(item) for item in items]
 
 
-def from_columns(items: list[tuple[Any, NDArray[Any]]], options: ReadOptions) -> Dataset:
-    """For data frames and record arrays, whose columns have names and types."""
+def from_columns(
+    items: list[tuple[Any, NDArray[Any]]], options: ReadOptions, index: NDArray[Any] | None = None
+) -> Dataset:
+    """For data frames and record arrays, whose columns have names and types. An index is never a feature."""
+    nominal = []
+    if index is not None and options.row_names is not False:
+        nominal.append(len(items) if options.columns else 0)  # positions count the frame's own columns
+        items = [
+            *items[: nominal[0]],
+            ("", index.astype(str if index.dtype.kind in "mM" else object)),
+            *items[nominal[0] :],
+        ]
+        options = replace(options, row_names=None)
     height = len(items[0][1]) if items else 0
     if not height or any(len(cells) != height for _, cells in items):
         raise UsageError("The table is empty, or its columns differ in length. Give it a row per object.")
@@ -128,7 +137,8 @@ def from_columns(items: list[tuple[Any, NDArray[Any]]], options: ReadOptions) ->
         values[:, column], found = NumberReader(options.decimal).read(spelled[column], 1)
         if found:
             words[column] = found
-    return from_table(Table(values, [tidy(str(name)) for name, _ in items], words, spelled), options)
+    header = [tidy(str(name)) for name, _ in items]
+    return from_table(Table(values, header, words, spelled, nominal=frozenset(nominal)), options)
 
 
 def from_sparse(matrix: Any, options: ReadOptions, names: Sequence[str] | None = None) -> Dataset:

@@ -14,9 +14,9 @@ from clusteraudit.data.formats import CONTAINERS, FORMATS
 from clusteraudit.data.interpret import from_array, from_columns, from_sparse
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.source import opened
-from clusteraudit.data.wording import counted
 from clusteraudit.errors import UsageError, unknown
 from clusteraudit.kinds import KINDS
+from clusteraudit.wording import count
 
 EDGE_SUFFIXES = {".edges", ".edgelist"}
 
@@ -59,7 +59,7 @@ def _from_file(path: str, options: ReadOptions) -> Dataset:
             options = replace(options, edges=True)
         reader = next(each for each in FORMATS if each.matches(source))
         dataset = reader.read(source, options)
-    if source.detected_encoding in ("Windows-1252", "cp1252"):
+    if source.detected_encoding == "Windows-1252":
         dataset = dataset.noting("The text was read as Windows-1252 (see --encoding).")
     if options.array is not None and reader not in CONTAINERS:
         return dataset.noting("--array was not needed: the file holds one table.")
@@ -73,9 +73,8 @@ def _from_memory(source: Any, options: ReadOptions) -> Dataset:
         source = source.to_frame()
     if hasattr(source, "columns") and hasattr(source, "index"):
         columns = [(name, column.to_numpy()) for name, column in source.items()]
-        if not np.array_equal(source.index, np.arange(len(source))):
-            columns.insert(0, ("", source.index.to_numpy()))
-        return from_columns(columns, options)
+        counts = np.array_equal(source.index, np.arange(len(source)))
+        return from_columns(columns, options, None if counts else source.index.to_numpy())
     limits.check_shape(getattr(source, "shape", ()))
     if np.ma.isMaskedArray(source):
         source = np.ma.filled(source.astype(np.float64), np.nan)
@@ -103,7 +102,7 @@ def _prepared(dataset: Dataset, options: ReadOptions) -> Dataset:
         dataset = largest_component(dataset, keep=options.largest_component)
     if dataset.n < 2:
         raise UsageError(
-            f"It holds {counted(dataset.n, 'object')}, and clustering needs 2. Give each its own row."
+            f"It holds {count(dataset.n, 'object')}, and clustering needs 2. Give each its own row."
         )
     limits.check_count(dataset.n, limits.MAX_OBJECTS, "objects")
     largest = max(-dataset.values.min(), dataset.values.max())
@@ -123,5 +122,5 @@ def _standardized(dataset: Dataset) -> Dataset:
     constant = (np.ptp(points, axis=0) == 0) | (deviations == 0)
     centred[:, constant], deviations[constant] = 0, 1
     centred /= deviations
-    aside = f"; {counted(int(constant.sum()), 'constant one')} became 0" if constant.any() else ""
+    aside = f"; {count(int(constant.sum()), 'constant one')} became 0" if constant.any() else ""
     return replace(dataset, values=centred).noting(f"Features were z-scored{aside}.")

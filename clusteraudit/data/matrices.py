@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clusteraudit.arrays import Floats
+from clusteraudit.arrays import Floats, Ints
 from clusteraudit.data.dataset import Dataset
-from clusteraudit.data.wording import counted, listed
 from clusteraudit.errors import UsageError
 from clusteraudit.kinds import Kind
+from clusteraudit.wording import count, listed
 
 Names = tuple[str, ...] | None
 
@@ -79,13 +79,15 @@ def has_top_diagonal(values: Floats) -> bool:
 
 def from_matrix(values: Floats, names: Names, kind: Kind | None) -> Dataset:
     """Takes over `values`, a square array that may have gaps and infinities."""
-    values, names, notes = _without_gaps(values, names)
+    rows, notes = _rows_with_values(values, names)
+    if rows is not None:
+        values, names = values[np.ix_(rows, rows)], names and tuple(names[row] for row in rows)
     notes += _symmetrize(values, names)
     if kind is None:
         kind, reason = _kind(values)
         notes.append(reason)
     notes += _as_distances(values, names) if kind == "distance" else _as_similarities(values)
-    return Dataset(values, kind, names, notes=tuple(notes))
+    return Dataset(values, kind, names, notes=tuple(notes), rows=rows)
 
 
 def _cell(names: Names, row: int, column: int) -> str:
@@ -93,29 +95,26 @@ def _cell(names: Names, row: int, column: int) -> str:
     return f"row {first}, column {second}"
 
 
-def _without_gaps(values: Floats, names: Names) -> tuple[Floats, Names, list[str]]:
-    """Leave only gaps on the diagonal, which are filled once the kind is known."""
+def _rows_with_values(values: Floats, names: Names) -> tuple[Ints | None, list[str]]:
+    """None for all. Among them only the diagonal still has gaps, which are filled once the kind is known."""
     if not np.isnan(values.min()):
-        return values, names, []
+        return None, []
     notes = []
     if one_sided := fill_from_mirror(values):
-        notes.append(f"Took {counted(one_sided, 'missing value')} from the other triangle.")
+        notes.append(f"Took {count(one_sided, 'missing value')} from the other triangle.")
     gaps = np.isnan(values)
     np.fill_diagonal(gaps, False)
     unknown = gaps.sum(axis=1) == len(values) - 1
     if unknown.any() and not unknown.all():
         left_out = [names[row] if names else f"row {row + 1}" for row in np.flatnonzero(unknown)]
-        notes.append(f"Left out {counted(len(left_out), 'object')} with no values: {listed(left_out)}.")
+        notes.append(f"Left out {count(len(left_out), 'object')} with no values: {listed(left_out)}.")
         gaps[unknown] = gaps[:, unknown] = False
     if gaps.any():
         raise UsageError(
             f"The matrix has no value in {_cell(names, *divmod(int(gaps.argmax()), len(gaps)))}, nor in its "
             "mirror image. Fill it in, or remove one of those two objects."
         )
-    if unknown.any() and len(values) > 1:
-        kept = np.flatnonzero(~unknown)
-        values, names = values[np.ix_(kept, kept)], names and tuple(names[row] for row in kept)
-    return values, names, notes
+    return np.flatnonzero(~unknown) if unknown.any() and len(values) > 1 else None, notes
 
 
 def _symmetrize(values: Floats, names: Names) -> list[str]:

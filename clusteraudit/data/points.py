@@ -9,8 +9,8 @@ from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.tables import headings
 from clusteraudit.data.tables.cells import is_whole, tidy
 from clusteraudit.data.tables.table import Table
-from clusteraudit.data.wording import counted, listed
 from clusteraudit.errors import UsageError, unknown
+from clusteraudit.wording import count, listed
 
 
 def from_points(table: Table, options: ReadOptions) -> Dataset:
@@ -49,7 +49,8 @@ def from_points(table: Table, options: ReadOptions) -> Dataset:
     source, names = _names(table, [0] if options.row_names else naming, options)
     notes += _column_notes(table, features, source, options)
     kept = names and tuple(name for name, keep in zip(names, np.ravel(whole), strict=True) if keep)
-    return Dataset(np.ascontiguousarray(values), "points", kept or None, notes=tuple(notes))
+    rows = None if whole.all() else np.flatnonzero(whole)
+    return Dataset(np.ascontiguousarray(values), "points", kept or None, notes=tuple(notes), rows=rows)
 
 
 def chosen_columns(table: Table, wanted: tuple[str, ...]) -> list[int]:
@@ -137,7 +138,7 @@ def _missing_rows_note(table: Table, features: list[int], rows: list[int]) -> st
         )
     lines = listed([table.line(row) for row in rows])
     blame = f" Column {worst} lacks the most (see --columns)." if 10 * len(rows) > table.height else ""
-    return f"Left out {counted(len(rows), 'row')} with missing values: {lines}.{blame}"
+    return f"Left out {count(len(rows), 'row')} with missing values: {lines}.{blame}"
 
 
 def _column_notes(table: Table, features: list[int], source: int | None, options: ReadOptions) -> list[str]:
@@ -157,7 +158,7 @@ def _column_notes(table: Table, features: list[int], source: int | None, options
             reason = "of ids" if table.number_count(column) else "with no values"
         reasons.setdefault(reason, []).append(table.title(column))
     for reason, titles in reasons.items():
-        notes.append(f"Left out {counted(len(titles), 'column')} {reason}: {listed(titles)}.")
+        notes.append(f"Left out {count(len(titles), 'column')} {reason}: {listed(titles)}.")
     if table.header:
         notes.append(f"Features: {listed([table.title(column) for column in features], 12)}.")
     return notes

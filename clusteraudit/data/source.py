@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import sys
 import tempfile
@@ -21,9 +22,10 @@ Line = tuple[int, str]
 
 BLOCK = 2**22
 HEAD = 2**20
-PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
+SAMPLE = 2**24
+PACKERS = {b"\x1f\x8b": "gzip", rb"BZh[1-9]1AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
 # Offered more code pages, the detector takes a quarter of short Western files for one of the others.
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 @dataclass
@@ -61,10 +63,8 @@ class Source:
             return self.stated_encoding
         import chardet
 
-        # The first accent may come long after the start.
-        blocks = iter(partial(self.rewound().read, HEAD), b"")
-        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), None) or self.head
-        encoding = chardet.detect(sample, max_bytes=HEAD, include_encodings=ENCODINGS)["encoding"]
+        sample = self.rewound().read(SAMPLE)
+        encoding = chardet.detect(sample, max_bytes=SAMPLE, include_encodings=ENCODINGS)["encoding"]
         if encoding is None:
             raise UsageError("It is not text, nor a .npy, .npz, .mat or .xlsx file. Save it as one of those.")
         self.detected_encoding = encoding
@@ -87,7 +87,7 @@ class Source:
 
     def lines(self) -> Iterator[Line]:
         encoding = self.encoding
-        text = io.TextIOWrapper(self.rewound(), encoding, errors="replace")
+        text = io.TextIOWrapper(self.rewound(), encoding, errors="backslashreplace")
         try:
             for number, line in enumerate(iter(partial(text.readline, limits.MAX_LINE), ""), 1):
                 if len(line) == limits.MAX_LINE:
@@ -156,7 +156,7 @@ def _open(path: str) -> IO[bytes]:
 
 def _packed_content(source: Source, stack: ExitStack) -> IO[bytes] | None:
     for magic, module in PACKERS.items():
-        if source.head.startswith(magic):
+        if re.match(magic, source.head):
             content: IO[bytes] = stack.enter_context(import_module(module).open(source.rewound()))
             return content
     if len(source.members) == 1 and not (name := next(iter(source.members))).endswith(".npy"):

@@ -11,8 +11,8 @@ from clusteraudit.data.tables import headings
 from clusteraudit.data.tables.cells import is_whole
 from clusteraudit.data.tables.table import Table
 from clusteraudit.data.triangles import Block, from_triangle, name_key
-from clusteraudit.data.wording import counted, listed
 from clusteraudit.errors import UsageError
+from clusteraudit.wording import count, listed
 
 
 def find_matrix(table: Table, options: ReadOptions) -> Dataset | None:
@@ -86,7 +86,7 @@ def _read(table: Table, side: int | None, options: ReadOptions) -> Dataset | Non
     if others := [
         table.title(column) for column in range(table.width) if column != side and table.is_text(column)
     ]:
-        notes.append(f"Left out {counted(len(others), 'column')} of text: {listed(others)}.")
+        notes.append(f"Left out {count(len(others), 'column')} of text: {listed(others)}.")
     names = next((tuple(each) for each in (block.side, block.above) if each and all(each)), None)
     dataset = matrices.from_matrix(block.values, names, options.kind)
     return replace(dataset, notes=(*table.notes, *notes, *dataset.notes))

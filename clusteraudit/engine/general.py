@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
 from clusteraudit.chance import Rng, pick
 from clusteraudit.engine.generate import Source
 from clusteraudit.engine.judge import Judge, Ruling
-from clusteraudit.engine.passes import complexity, is_tidy
 from clusteraudit.engine.plan import Plan
-from clusteraudit.engine.shrink import shrink
+from clusteraudit.engine.smallest import smallest
 from clusteraudit.engine.tally import Tally
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
@@ -71,44 +69,8 @@ class _Search:
             return next((ruling for ruling in rulings if ruling.outcome == "violated"), None)
         return None
 
-    def _with_fewest_objects(self, found: Ruling) -> Ruling:
-        """Dropping objects alone gets stuck, so search again among smaller inputs, and shrink each find."""
-        judge, habitat, calls = self.judge, self.plan.habitat, self.plan.shrinking_calls
-        best = shrink(judge, found, habitat.fewest, calls // 2, polish=False)
-        low, tried, last_call = habitat.lively + 1, 0, judge.effort + 2 * calls
-        while (
-            (n := best.trial.before.n) > low
-            and tried < 3 * self.plan.general_trials
-            and judge.effort < last_call
-        ):
-            end = min(n, low + 3) if n < low + 10 or tried < 100 else low + n // 2
-            portion = Tally(min(50, self.plan.general_trials), ties_count=False)
-            if other := next(self.violations(portion, range(low, end)), None):
-                other = shrink(judge, other, habitat.fewest, calls // 2, polish=False)
-                best = other if other.trial.before.n < n else best
-            elif portion.failures:
-                break
-            tried += portion.tried
-        return best
-
-    def smallest(self, found: Ruling) -> Ruling:
-        """A witness with narrow margins resists rounding. Another of the same size may not."""
-        judge, habitat, calls = self.judge, self.plan.habitat, self.plan.shrinking_calls
-        best = shrink(judge, self._with_fewest_objects(found), habitat.fewest, calls)
-        n, last_call = best.trial.before.n, judge.effort + calls
-        if n > habitat.lively + 3 or self.plan.kind == "points" or is_tidy(best.trial):
-            return best
-        for other in islice(
-            self.violations(Tally(self.plan.general_trials, ties_count=False), range(n, n + 1)), 15
-        ):
-            other = shrink(judge, other, habitat.fewest, calls // 4)
-            best = min(best, other, key=lambda ruling: complexity(ruling.trial))
-            if is_tidy(best.trial) or judge.effort >= last_call:
-                break
-        return best
-
     def violated(self, found: Ruling, trials: int) -> Result:
-        witness = self.plan.witness(self.law, self.smallest(found))
+        witness = self.plan.witness(self.law, smallest(found, self.violations, self.judge, self.plan))
         return Result(self.law.name, "general", "violated", trials, self.judge.calls, witness=witness)
 
 

@@ -55,6 +55,10 @@ class Habitat:
         return 1e-3 < largest * (self.scale if x.kind == "similarity" else 1 / self.scale) < 1e4
 
 
+UNSURVEYED = Habitat(2, 2, 2)
+"""What is assumed of a subject until a survey has succeeded."""
+
+
 def rescaled(caller: Caller, x: Input, k: int | None, steps: int, reach: float) -> tuple[Input, float] | None:
     """x, spread or squeezed by up to 10**reach until its answer is not trivial; and the factor."""
     low, high, power, scaled = -reach, reach, 0.0, x
@@ -96,14 +100,18 @@ class _Survey:
         raise self.failures[0]
 
     def lively(self, sizes: list[int], dimensions: int) -> tuple[int, float] | None:
+        """An extreme scale comes last: there, a few objects may be parted by rounding alone."""
+        extreme = None
         for n in sizes:
             try:
                 if found := rescaled(self.caller, self.probe(n, dimensions), self.k, steps=9, reach=24):
-                    return n, found[1]
+                    if 1e-7 < found[1] < 1e7:
+                        return n, found[1]
+                    extreme = extreme or (n, found[1])
             except SubjectFailure as failure:
                 if failure.fatal:
                     break
-        return None
+        return extreme
 
     def cost(self, n: int, dimensions: int, scale: float) -> Cost:
         subject = self.caller.subject

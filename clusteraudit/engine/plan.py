@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clusteraudit.algorithms import BY_NAME
-from clusteraudit.engine.habitat import Cost, Habitat
+from clusteraudit.engine.habitat import UNSURVEYED, Cost, Habitat
 from clusteraudit.engine.judge import THOROUGH, Caller, Ruling
 from clusteraudit.inputs import Input
 from clusteraudit.kinds import Kind
@@ -17,7 +17,7 @@ _GENERAL_TRIALS: dict[Cost, int] = {"light": 1000, "medium": 500, "heavy": 100}
 _BUILT_IN_TRIALS = 500
 """Half as many as for a user's code, which may have a path of its own for any size or scale."""
 _PROGRAM_TRIALS = 60
-_SHRINKING_CALLS: dict[Cost, int] = {"light": 2500, "medium": 800, "heavy": 80}
+_SHRINKING_CALLS: dict[Cost, int] = {"light": 2500, "medium": 800, "heavy": 160}
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Plan:
     kind: Kind
     k: int | None
     seed: int
-    habitat: Habitat
+    habitat: Habitat = UNSURVEYED
     trials: int | None = None
     """What the user asked for, per law and scope."""
     data: tuple[Input, ...] = ()

@@ -1,6 +1,7 @@
 """Counts what the trials of one search came to, and turns that into a verdict."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from clusteraudit.engine.judge import Outcome, Ruling
@@ -15,6 +16,8 @@ class Tally:
     wanted: int
     ties_count: bool
     """On the user's data a tie is a finding. On a generated input it is a wasted trial."""
+    spent: Callable[[], bool] = lambda: False
+    """Whether a budget of calls has run out."""
     effective: int = 0
     tried: int = 0
     trivial: int = 0
@@ -50,6 +53,8 @@ class Tally:
     @property
     def done(self) -> bool:
         if any(failure.fatal for failure in self.failures) or len(self.failures) >= _MOST_FAILURES:
+            return True
+        if self.spent():
             return True
         hopeless = self.tried >= 60 + self.wanted // 3 and self.effective < 0.02 * self.tried
         drowned = self.outcomes["noise"] >= 20 and self.noisy

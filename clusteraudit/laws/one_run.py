@@ -7,9 +7,10 @@ from clusteraudit.inputs import Input
 from clusteraudit.laws.law import Names, Setting, TrialLaw, needs_euclidean, needs_k
 from clusteraudit.laws.scale import NORMS
 from clusteraudit.laws.trial import Trial
-from clusteraudit.laws.words import count, named
+from clusteraudit.laws.words import named
 from clusteraudit.partition import Partition
 from clusteraudit.subjects.subject import Answer
+from clusteraudit.wording import count
 
 
 def _any_order(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial:
@@ -53,7 +54,8 @@ def _parted(x: Input, partition: Partition) -> list[int]:
 
 def _tell_twins(trial: Trial, partition: Partition, names: Names) -> str:
     twin = _parted(trial.before, partition)[0]
-    return f"{named(np.array([trial.before.twins[twin], twin]), names)} are identical, yet are parted"
+    pair = named(np.array([trial.before.twins[twin], twin]), names)
+    return f"the objects {pair} are identical, yet are parted"
 
 
 def _tell_count(trial: Trial, partition: Partition, names: Names) -> str:

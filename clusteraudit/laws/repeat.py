@@ -10,8 +10,9 @@ from clusteraudit.inputs import Input
 from clusteraudit.laws.law import Names, TrialLaw
 from clusteraudit.laws.premises import same_values
 from clusteraudit.laws.trial import Same, Trial
-from clusteraudit.laws.words import count, named
+from clusteraudit.laws.words import named
 from clusteraudit.partition import Partition
+from clusteraudit.wording import count
 
 
 def _swap(n: int, one: int, other: int) -> Ints:

@@ -11,8 +11,8 @@ from clusteraudit.inputs import Input
 from clusteraudit.laws.law import Names, Setting, TrialLaw, needs_euclidean, needs_points
 from clusteraudit.laws.scale import NORMS
 from clusteraudit.laws.trial import Map, Trial
-from clusteraudit.laws.words import number
 from clusteraudit.partition import Partition
+from clusteraudit.wording import number
 
 _FARTHEST = 1e12
 

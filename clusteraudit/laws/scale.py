@@ -10,8 +10,8 @@ from clusteraudit.chance import Rng, decades, pick
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import Names, Setting, TrialLaw, needs_euclidean
 from clusteraudit.laws.trial import Map, Trial
-from clusteraudit.laws.words import apart, number
 from clusteraudit.partition import Partition
+from clusteraudit.wording import apart, number
 
 NORMS = ("manhattan", "cityblock", "l1", "chebyshev", "minkowski", "infinity")
 

@@ -10,9 +10,10 @@ from clusteraudit.inputs import Input
 from clusteraudit.laws.law import Names, Setting, TrialLaw, needs_k
 from clusteraudit.laws.premises import same_values
 from clusteraudit.laws.trial import Same, Trial
-from clusteraudit.laws.words import count, named
+from clusteraudit.laws.words import named
 from clusteraudit.partition import Partition
 from clusteraudit.subjects.subject import Answer
+from clusteraudit.wording import count
 
 
 def _remove_clusters(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:

@@ -1,7 +1,5 @@
 """Changes told in words."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from clusteraudit.arrays import Ints, pair_ends
@@ -9,32 +7,13 @@ from clusteraudit.laws.law import Names
 from clusteraudit.laws.premises import slack
 from clusteraudit.laws.trial import Trial
 from clusteraudit.partition import Partition
+from clusteraudit.wording import apart, count, listed, number
 
 STRETCH = "largest relative change of a pair"
 
 
-def number(value: float, digits: int = 6) -> str:
-    return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
-
-
-def count(how_many: int, noun: str) -> str:
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
-
-
-def listed(words: Sequence[str], most: int = 6) -> str:
-    if len(words) > most:
-        return f"{', '.join(words[: most - 1])} and {len(words) - most + 1:,} others"
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
-
-
 def named(rows: Ints, names: Names) -> str:
-    return listed([names[row] for row in rows])
-
-
-def apart(old: float, new: float) -> tuple[str, str]:
-    """Both numbers, with enough digits to tell them apart."""
-    digits = next((d for d in range(4, 17) if number(old, d) != number(new, d)), 17)
-    return number(old, digits), number(new, digits)
+    return listed([names[row] for row in rows], 6)
 
 
 def changed(trial: Trial) -> Ints:

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from clusteraudit.audit.prepare import inputs_from
-from clusteraudit.audit.request import MOST_CLUSTERS, Request
+from clusteraudit.audit.prepare import check_k_range, inputs_from
+from clusteraudit.audit.request import Request
 from clusteraudit.audit.run import Progress
 from clusteraudit.chance import stream
 from clusteraudit.data.dataset import Dataset
-from clusteraudit.data.load import load
 from clusteraudit.engine.habitat import Habitat, survey
 from clusteraudit.engine.judge import Caller
 from clusteraudit.engine.plan import Plan
@@ -99,7 +98,7 @@ def _on_data(
     assert audit.data
     inputs, notes = inputs_from(dataset, measure, audit.takes, None, request.reading, request.seed)
     samples = [
-        Sample(labelled(x, part), x.ids, object_names(x, dataset.names))
+        Sample(labelled(x, part), x.ids, object_names(x, dataset.titles))
         for x in inputs
         if x.ids is not None and not (part := given.partition.take(x.ids)).trivial
     ]
@@ -137,15 +136,11 @@ def audit_measure(
     """The request's subject is a MeasureSpec. `labels` is the file or the algorithm that labels the data."""
     assert isinstance(request.subject, MeasureSpec)
     spec, k = request.subject.checked(), request.k
-    if k is not None and not 2 <= k < min(MOST_CLUSTERS + 1, spec.max_objects or k + 1):
-        raise UsageError(
-            f"An audit needs k from 2 to {MOST_CLUSTERS}, and below --max-objects. Choose another -k."
-        )
-    dataset = None if request.data is None else load(request.data, request.reading)
-    data = (
-        DataSummary(dataset.kind, dataset.n, dataset.features, dataset.n, dataset.source) if dataset else None
-    )
-    found = MeasureAudit(spec, Audit(spec, None, k, request.seed, data, ()))
+    check_k_range(k)
+    if k and spec.max_objects and k >= spec.max_objects:
+        raise UsageError("An audit needs k below --max-objects. Choose another -k.")
+    dataset = request.with_data_read().dataset
+    found = MeasureAudit(spec, Audit(spec, None, k, request.seed, dataset and DataSummary.of(dataset), ()))
     try:
         measure = open_measure(spec)
     except SubjectFailure as failure:
@@ -155,10 +150,7 @@ def audit_measure(
         found, samples = replace(found, audit=replace(found.audit, takes=kind)), list[Sample]()
         if dataset and "data" in request.scopes:
             found, samples = _on_data(found, measure, dataset, request, labels)
-        plan, where = (
-            Plan(spec, kind, k, request.seed, Habitat(3, 3, 3), request.trials),
-            "the unchanged data",
-        )
+        plan, where = Plan(spec, kind, k, request.seed, trials=request.trials), "the unchanged data"
         try:
             measure.reseed(request.seed % 2**31)
             found = replace(found, score=measure.call(samples[0].x, None).score if samples else None)

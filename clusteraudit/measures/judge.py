@@ -7,24 +7,23 @@ changed only if the change is many times that wavering.
 import math
 from collections.abc import Iterator
 
-from clusteraudit.engine.habitat import Habitat
+from clusteraudit.engine.habitat import UNSURVEYED
 from clusteraudit.engine.jitter import FINE, has_zeros, jittered, resolution
 from clusteraudit.engine.judge import QUICK, Judge, Outcome, Ruling
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
 from clusteraudit.laws.trial import Trial
-from clusteraudit.laws.words import apart
 from clusteraudit.measures.laws import may_improve
 from clusteraudit.measures.subject import Measure, Scored, partition_of
 from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import Scores, Witness
+from clusteraudit.wording import apart
 
 TOLERANCE = 1e-6
 """Scores this close, relative to their size, are equal. That forgives float32 arithmetic too."""
 _COARSE = 3e-7
 """Jitter that even float32 notices."""
 _MARGIN = 4
-_ORDINARY = Habitat(3, 3, 3)
 
 
 def close(one: float, other: float) -> bool:
@@ -78,7 +77,7 @@ class ScoreJudge(Judge):
     def _explanation(self, trial: Trial, sides: tuple[Input, Input], care: int) -> Outcome:
         """Why the score changed: `violated` if nothing innocent can be the cause."""
         old, new = ([self.scored(x).merit] for x in sides)
-        if math.isinf(old[0] - new[0]) and not all(map(_ORDINARY.is_ordinary, sides)):
+        if math.isinf(old[0] - new[0]) and not all(map(UNSURVEYED.is_ordinary, sides)):
             return "rounding"  # an overflow, for all we know
 
         def is_clear() -> bool:

@@ -17,6 +17,7 @@ from clusteraudit.partition import Partition
 from clusteraudit.subjects import open_subject
 from clusteraudit.subjects.labels import Nonsense, as_labels
 from clusteraudit.subjects.spec import SubjectSpec
+from clusteraudit.wording import inert
 
 _DEFAULT_K = 3
 
@@ -30,14 +31,18 @@ class Labelling:
 
 def _in_order(labels: list[Any], named: Sequence[str] | None, dataset: Dataset) -> list[Any]:
     """Where both the file and the data name the objects, the names decide, and not the order."""
-    if not named or not dataset.names or tuple(named) == dataset.names:
+    if not named or not dataset.names:
+        return labels
+    # As `cluster` writes them to CSV, which changes no name that it has written.
+    named, wanted = [*map(inert, named)], [*map(inert, dataset.names)]
+    if named == wanted:
         return labels
     by_name = dict(zip(named, labels, strict=True))
     if len(by_name) < len(named):
         raise ValueError("its names repeat, and are not in the order of the data")
-    if missing := [name for name in dataset.names if name not in by_name]:
+    if missing := [name for name in wanted if name not in by_name]:
         raise ValueError(f"it has no label for {missing[0]!r}")
-    return [by_name[name] for name in dataset.names]
+    return [by_name[name] for name in wanted]
 
 
 def _words(path: Path, dataset: Dataset) -> object:
@@ -89,7 +94,7 @@ def labelling(
         with open_subject(spec) as subject:
             subject.reseed(0)
             k = subject.k_taken(k or subject.traits.own_k or min(_DEFAULT_K, dataset.n - 1))
-            found = Labelling(label(subject, dataset, k, reading)[0], spec.name + f" at k = {k}" * bool(k))
+            found = Labelling(label(subject, dataset, k, reading)[0], spec.title + f" at k = {k}" * bool(k))
     if found.partition.trivial:
         raise UsageError(
             f"The labels from {found.origin} put all objects together or each alone, and no measure "

@@ -9,8 +9,8 @@ from clusteraudit.inputs import Input
 from clusteraudit.laws import consistency, find_laws, repeat, richness, scale
 from clusteraudit.laws.law import Law, TrialLaw
 from clusteraudit.laws.trial import Trial
-from clusteraudit.laws.words import listed
 from clusteraudit.partition import Partition
+from clusteraudit.wording import listed
 
 _ROOMY_UP_TO = 16
 """Up to this many points sometimes get a dimension each, so that single distances can change."""

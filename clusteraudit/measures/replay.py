@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from clusteraudit.audit.replay import lapsed
 from clusteraudit.chance import stream
 from clusteraudit.engine.habitat import survey
-from clusteraudit.engine.judge import Caller, Outcome
+from clusteraudit.engine.judge import Caller
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.workers import one_thread
 from clusteraudit.errors import UsageError
@@ -16,17 +17,9 @@ from clusteraudit.measures.search import failure_result
 from clusteraudit.measures.spec import MeasureSpec
 from clusteraudit.measures.subject import Measure, labelled, open_measure
 from clusteraudit.partition import Partition
-from clusteraudit.results import Result, Verdict
+from clusteraudit.results import Result
 from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import Witness
-
-_REASONS: dict[Outcome, tuple[Verdict, str]] = {
-    "kept": ("held", "the measure now keeps the law on these inputs"),
-    "void": ("not-applicable", "the law's premise is not true of these inputs and labels"),
-    "tie": ("tie-dependent", "the score changes only through a tie"),
-    "rounding": ("tie-dependent", "the score changes only through a tie or rounding"),
-    "noise": ("inconclusive", "the measure's own randomness hides the answer"),
-}
 
 
 def replay_measure(witness: Witness) -> Result:
@@ -57,8 +50,7 @@ def _replay(witness: Witness, first: Partition, measure: Measure) -> Result:
         return Result(
             law.name, "general", "violated", 1, judge.calls, witness=judge.witness(ruling, witness.names)
         )
-    verdict, reason = _REASONS[ruling.outcome]
-    return Result(law.name, "general", verdict, 1, judge.calls, reason)
+    return lapsed(law.name, ruling.outcome, judge.calls, "measure", "score")
 
 
 def _replay_richness(witness: Witness, target: Partition, measure: Measure) -> Result:

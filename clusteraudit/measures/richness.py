@@ -12,7 +12,6 @@ from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.reach import Reacher
 from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Same, Trial
-from clusteraudit.laws.words import apart
 from clusteraudit.measures.judge import close
 from clusteraudit.measures.laws import RICHNESS
 from clusteraudit.measures.search import failure_result
@@ -22,6 +21,7 @@ from clusteraudit.report.phrases import braces
 from clusteraudit.results import Result
 from clusteraudit.subjects.subject import Answer, SubjectFailure
 from clusteraudit.witness import Scores, Witness, object_names
+from clusteraudit.wording import apart
 
 _LARGEST = 6
 """Each target is compared with all partitions of its objects, and there are 203 of six."""

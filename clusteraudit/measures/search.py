@@ -13,9 +13,8 @@ from clusteraudit.chance import Rng, pick
 from clusteraudit.engine.families import groups
 from clusteraudit.engine.generate import Source
 from clusteraudit.engine.judge import Judge, Ruling
-from clusteraudit.engine.passes import complexity
 from clusteraudit.engine.plan import Plan
-from clusteraudit.engine.shrink import shrink
+from clusteraudit.engine.smallest import smallest
 from clusteraudit.engine.tally import Tally
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw
@@ -122,27 +121,11 @@ class Search:
         reason = reason and reason.replace("the partition changed", "the score changed")
         return Result(self.law.name, scope, verdict, tally.effective, self.judge.calls, reason)
 
-    def _shrunk(self, found: Ruling, calls: int) -> Ruling:
-        judge, fewest = self.judge, self.plan.habitat.fewest
-        small = shrink(judge, found, fewest, calls, polish=False)
-        return shrink(judge, small, fewest, calls)
-
-    def _smallest(self, found: Ruling) -> Ruling:
-        """Dropping objects alone gets stuck, so search again among the smallest inputs."""
-        plan, judge = self.plan, self.judge
-        best, low = self._shrunk(found, plan.shrinking_calls), max(plan.habitat.fewest, (plan.k or 2) + 1)
-        last_call = judge.calls + plan.shrinking_calls
-        if (n := best.trial.before.n) > low + 1:
-            inputs = self._generated(range(low, min(n, low + 4)))
-            for other in self._violations(inputs, Tally(plan.general_trials // 2, ties_count=False)):
-                other = self._shrunk(other, plan.shrinking_calls // 3)
-                best = min(best, other, key=lambda each: complexity(each.trial))
-                if judge.calls >= last_call or best.trial.before.n <= low + 1:
-                    break
-        return best
-
     def violated(self, found: Ruling, trials: int) -> Result:
-        best = self._smallest(found)
+        def again(tally: Tally, sizes: range) -> Iterator[Ruling]:
+            return self._violations(self._generated(sizes), tally)
+
+        best = smallest(found, again, self.judge, self.plan)
         witness = self.judge.witness(best, object_names(best.trial.before.anonymous(), None))
         return Result(self.law.name, "general", "violated", trials, self.judge.calls, witness=witness)
 

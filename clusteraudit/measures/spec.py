@@ -12,6 +12,10 @@ from clusteraudit.subjects.spec import SubjectSpec, check_params
 class MeasureSpec(SubjectSpec):
     better: Direction | None = None
 
+    @property
+    def option(self) -> str:
+        return "--measure"
+
     def checked(self) -> "MeasureSpec":
         """With its direction filled in. Raises UsageError if it names no measure."""
         if self.command:

@@ -67,6 +67,8 @@ class _BuiltIn(Measure):
 
 
 class _Sandboxed(Measure, Sandbox):
+    scores = True
+
     def score(self, x: Input, partition: Partition) -> float:
         return float(self._run("score", x, None, partition.index))
 

@@ -27,7 +27,7 @@ _HALVINGS = 3
 
 
 @dataclass(frozen=True)
-class Plan:
+class Design:
     objective: str
     k: int | None
     splits: int = 20
@@ -38,25 +38,25 @@ class Plan:
     reading: ReadOptions = ReadOptions()  # noqa: RUF009
 
 
-def _sizes(trainee: Trainee, n: int, plan: Plan) -> list[int]:
+def _sizes(trainee: Trainee, n: int, design: Design) -> list[int]:
     """From the largest down."""
     least, name = (trainee.k or 2) + 1, trainee.subject.spec.name
     if n < 2 * least:
         raise UsageError(f"{n} objects are too few: each half needs {least} or more. Lower k or add data.")
-    if wrong := [size for size in plan.sizes if not least <= size <= n // 2]:
+    if wrong := [size for size in design.sizes if not least <= size <= n // 2]:
         raise UsageError(
             f"A sample size of {wrong[0]:,} is not possible: two disjoint samples must fit in the data, and "
             f"each must exceed k. Give sizes from {least} to {n // 2:,}."
         )
-    top = max(plan.sizes, default=min(n // 2, max(LARGEST_DEFAULT, least)))
+    top = max(design.sizes, default=min(n // 2, max(LARGEST_DEFAULT, least)))
     if (largest := trainee.subject.largest(trainee.k) or top) < least:
         raise UsageError(f"{name} takes at most {largest} objects, too few for this k. Lower k.")
     if largest < top:
         trainee.notes.append(f"It takes at most {largest} objects, so its samples are no larger.")
         top = largest
-    if plan.sizes:
-        return sorted({min(size, top) for size in plan.sizes}, reverse=True)
-    halved = (top >> step for step in range(1, _HALVINGS + 1) if plan.sweep)
+    if design.sizes:
+        return sorted({min(size, top) for size in design.sizes}, reverse=True)
+    halved = (top >> step for step in range(1, _HALVINGS + 1) if design.sweep)
     return [top, *(size for size in halved if size >= max(6, 2 * (least - 1)))]
 
 
@@ -71,13 +71,13 @@ def _caveats(level: Level, k: int | None) -> Iterator[str]:
 
 
 def _outcome(
-    trainee: Trainee, sizes: list[int], scorer: Scorer, plan: Plan, tick: Callable[[], None]
+    trainee: Trainee, sizes: list[int], scorer: Scorer, design: Design, tick: Callable[[], None]
 ) -> Outcome:
     spec, notes = trainee.subject.spec, trainee.notes
     levels: list[Level] = []
     for size in sizes:
         try:
-            levels.insert(0, measure(trainee, scorer, size, plan.splits, plan.seed, tick))
+            levels.insert(0, measure(trainee, scorer, size, design.splits, design.seed, tick))
         except (SubjectFailure, UsageError) as failure:
             if levels:  # small samples may be below what it can work with
                 notes.append(f"The sweep stops above n = {size:,}: {failure}")
@@ -86,7 +86,7 @@ def _outcome(
                 raise
             return Outcome(spec, notes=tuple(notes), error=f"It fails on a sample of {size:,}: {failure}")
     return Outcome(
-        spec, tuple(levels), *trend(levels, plan.splits), (*notes, *_caveats(levels[-1], trainee.k))
+        spec, tuple(levels), *trend(levels, design.splits), (*notes, *_caveats(levels[-1], trainee.k))
     )
 
 
@@ -100,24 +100,22 @@ def _aimed(spec: SubjectSpec, objective: Objective) -> SubjectSpec:
 def overfit(
     data: Dataset,
     specs: Sequence[SubjectSpec],
-    plan: Plan,
+    design: Design,
     progress: Callable[[int, int], None] = lambda done, total: None,
     jobs: int | None = 1,
 ) -> Overfit:
-    objective = objective_named(plan.objective)
-    if plan.splits < 1:
-        raise UsageError(f"--splits must be at least 1, not {plan.splits}.")
-    scorer = Scorer(data, objective, plan.reading)
+    objective = objective_named(design.objective)
+    scorer = Scorer(data, objective, design.reading)
     with ExitStack() as stack:  # all are opened first, so that a mistake in the last costs no wait
         subjects = [stack.enter_context(open_subject(_aimed(spec.checked(), objective))) for spec in specs]
-        trainees = [Trainee(subject, data, plan.k, plan.reading, plan.seed) for subject in subjects]
-        sizes = [_sizes(trainee, data.n, plan) for trainee in trainees]
-        done, total = count(1), plan.splits * sum(map(len, sizes))
+        trainees = [Trainee(subject, data, design.k, design.reading, design.seed) for subject in subjects]
+        sizes = [_sizes(trainee, data.n, design) for trainee in trainees]
+        done, total = count(1), design.splits * sum(map(len, sizes))
         alone, found = len(trainees) == 1 or jobs == 1, dict[int, Outcome]()
 
         def work(place: int) -> Outcome:  # a worker cannot reach the progress bar
             tick = (lambda: progress(next(done), total)) if alone else lambda: None
-            return _outcome(trainees[place], sizes[place], scorer, plan, tick)
+            return _outcome(trainees[place], sizes[place], scorer, design, tick)
 
         def release() -> None:
             for subject in subjects:
@@ -126,10 +124,10 @@ def overfit(
         with Workers(work, jobs, release) as workers:
             for place, outcome in workers.map(range(len(trainees))):
                 found[place] = outcome
-                progress(plan.splits * sum(len(sizes[each]) for each in found), total)
+                progress(design.splits * sum(len(sizes[each]) for each in found), total)
         outcomes = [found[place] for place in sorted(found)]
     notes, top = scorer.data.notes, max(map(max, sizes))
-    if not plan.sizes and data.n // 2 > top >= LARGEST_DEFAULT:
+    if not design.sizes and data.n // 2 > top >= LARGEST_DEFAULT:
         notes += (f"Samples hold at most {top:,} of the {data.n:,} objects. --sizes sets others.",)
     if issparse(data.values):
         notes += (
@@ -139,5 +137,5 @@ def overfit(
     outcomes = [
         replace(each, notes=tuple(note for note in each.notes if note not in notes)) for each in outcomes
     ]
-    summary = DataSummary(data.kind, data.n, data.features, 2 * top, data.source)
-    return Overfit(objective, plan.k, plan.seed, plan.splits, summary, notes, tuple(outcomes))
+    summary = DataSummary.of(data, 2 * top)
+    return Overfit(objective, design.k, design.seed, design.splits, summary, notes, tuple(outcomes))

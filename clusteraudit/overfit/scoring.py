@@ -48,10 +48,7 @@ class Scorer:
             data = convert(data, "distance", replace(reading, convert=None) if self.graphs else reading)
         if self.graphs:
             data = data.noting(GRAPH_NOTE)
-        # The conversions' notes speak of an algorithm, but these were made for the objective.
-        self.data = replace(
-            data, notes=tuple(note.replace("This algorithm", "The objective") for note in data.notes)
-        )
+        self.data = data
         self._points = None if self.graphs or data.kind != "points" else centred(data.dense())
 
     def sample(self, rows: Ints) -> Sample:

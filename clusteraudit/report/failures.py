@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clusteraudit.gate import Breach, Exit, Gated
-from clusteraudit.laws.words import count, listed
 from clusteraudit.report import phrases
+from clusteraudit.wording import count, listed
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def passes(gated: Gated) -> str | None:
     if gate.known_violations:
         parts.append(f"{listed(list(gate.known_violations), most=30)} still violated, as known")
     if replayed := len(gated.replays):
-        parts.append(f"{replayed} saved witness{'es' * (replayed != 1)} replayed")
+        parts.append(f"{count(replayed, 'saved witness')} replayed")
     return "; ".join(parts) + "."
 
 

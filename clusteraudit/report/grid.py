@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusteraudit.arrays import Floats, pair_ends
-from clusteraudit.laws.words import changed, number
+from clusteraudit.laws.words import changed
 from clusteraudit.report.phrases import SHOWN_WHOLE
 from clusteraudit.witness import Witness
+from clusteraudit.wording import number
 
 _WIDEST = 6
 """The most coordinates to write out. Beyond that, the distances say more."""

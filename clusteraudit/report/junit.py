@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element, SubElement
 from clusteraudit.gate import Gated
 from clusteraudit.report import phrases
 from clusteraudit.report.failures import Failure, failures
-from clusteraudit.report.phrases import plain
 from clusteraudit.report.report import Report
 from clusteraudit.report.table import finding_text
-from clusteraudit.results import ABOUT_ALL_INPUTS, Result
+from clusteraudit.results import Result
+from clusteraudit.wording import plain
 
 
 def _case(gated: Gated, name: str) -> Element:
@@ -54,7 +54,7 @@ def _cases(gated: Gated) -> Iterator[Element]:
     for result in gated.audit.results:
         if failure := cells.get(id(result)):
             yield _failed(gated, _name(result), failure, result)
-        elif result.reason != ABOUT_ALL_INPUTS:
+        elif not result.blank:
             yield _unfailed(gated, result)
     files = {each.breach.file: each for each in found if each.breach}
     for file, result in gated.replays:

@@ -3,9 +3,13 @@
 import csv
 import io
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
-from clusteraudit.report.phrases import plain
-from clusteraudit.report.taxonomy_csv import inert
+from clusteraudit.data.dataset import Dataset
+from clusteraudit.report.json import FORMAT
+from clusteraudit.results import DataSummary
+from clusteraudit.wording import inert, plain
 
 
 def labels_text(labels: Sequence[int], names: Sequence[str] | None) -> str:
@@ -18,3 +22,12 @@ def labels_csv(labels: Sequence[int], names: Sequence[str] | None) -> str:
     output = io.StringIO()
     csv.writer(output, lineterminator="\n").writerows(zip(*columns, ["label", *labels], strict=True))
     return output.getvalue()
+
+
+def labels_json(
+    labels: Sequence[int], dataset: Dataset, notes: Sequence[str], objective: float | None
+) -> dict[str, Any]:
+    data = asdict(DataSummary.of(dataset))
+    record = {"format": FORMAT, "labels": labels, "names": dataset.names, "data": data, "notes": notes}
+    extra = {"rows": None if dataset.rows is None else dataset.rows.tolist(), "objective": objective}
+    return record | {key: value for key, value in extra.items() if value is not None}

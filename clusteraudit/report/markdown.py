@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from clusteraudit.gate import Exit, Gated
 from clusteraudit.report import phrases
 from clusteraudit.report.failures import failures, passes, tally
-from clusteraudit.report.phrases import MARKS, plain
+from clusteraudit.report.phrases import MARKS
 from clusteraudit.report.report import Report
 from clusteraudit.report.table import finding_text
-from clusteraudit.results import ABOUT_ALL_INPUTS, Audit, Result
+from clusteraudit.results import Audit, Result
+from clusteraudit.wording import plain
 
 _MOST_BYTES = 1_000_000
 """GitHub refuses a step summary of more than 1 MiB."""
@@ -38,7 +39,7 @@ def _folded(summary: str, body: str) -> str:
 
 
 def _cell(result: Result | None) -> str:
-    if result is None or result.reason == ABOUT_ALL_INPUTS:
+    if result is None or result.blank:
         return ""
     reason = f": {result.reason}" if result.reason and result.verdict not in ("held", "violated") else ""
     return f"{MARKS[result.verdict]} {escaped(phrases.summary(result) + reason)}"
@@ -59,12 +60,7 @@ def _laws(gated: Gated) -> str:
 
 
 def _counterexamples(audit: Audit, results: Iterable[Result | None]) -> str:
-    """Errors with one cause are one finding."""
-    told = {
-        each.reason if each.verdict == "error" else id(each): each
-        for each in results
-        if each and each.witness
-    }
+    told = {each.finding: each for each in results if each and each.witness}
     return "\n\n".join(fenced(finding_text(audit, each)) for each in told.values())
 
 

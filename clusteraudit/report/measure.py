@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from clusteraudit.gate import Gated
-from clusteraudit.laws.words import listed, number
 from clusteraudit.measures.audit import MeasureAudit
 from clusteraudit.measures.laws import AXIOMS
 from clusteraudit.report import phrases
@@ -12,16 +11,15 @@ from clusteraudit.report.console import Block, bare_table, bullets, indented, te
 from clusteraudit.report.failures import passes
 from clusteraudit.report.json import gated_json
 from clusteraudit.report.table import failure_blocks
-from clusteraudit.report.taxonomy_words import row_notes
 from clusteraudit.report.terminal import cell, finding
 from clusteraudit.results import Audit
-from clusteraudit.taxonomy.results import Row
 from clusteraudit.witness_file import Place, strict
+from clusteraudit.wording import listed, number, sentence
 
 
 def conclusion(audit: Audit) -> str:
     if audit.failure:
-        return phrases.sentence(f"The measure could not be audited. {audit.failure}")
+        return sentence(f"The measure could not be audited. {audit.failure}")
     axioms = [law.name for law in AXIOMS]
     if broken := [law for law in axioms if audit.verdict(law) == "violated"]:
         return f"Not a clustering-quality measure: it breaks {listed(broken)}."
@@ -72,7 +70,7 @@ def measure_blocks(found: MeasureAudit, gated: Gated, width: int) -> Iterator[Bl
     shown = [each for each in audit.results if each.witness]
     for result in shown[:1] if audit.failure else shown:
         yield from finding(audit, result, width)
-    if notes := [] if audit.failure else list(row_notes([Row(audit.subject.name, audit)])):
+    if notes := [] if audit.failure else [*audit.notes, *phrases.reasons(audit)]:
         yield from ("", text("Notes", "bold"), bullets(notes))
     if gated.has_gate and not audit.failure:
         yield ""

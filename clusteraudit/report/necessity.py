@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import Any
 
-from clusteraudit.laws.words import listed
 from clusteraudit.report.console import Block, indented, text
 from clusteraudit.report.json import audit_json
 from clusteraudit.report.phrases import braces
@@ -12,6 +11,7 @@ from clusteraudit.report.taxonomy import grid_blocks
 from clusteraudit.report.terminal import finding
 from clusteraudit.taxonomy.necessity import CHARACTERISATION, Example, Necessity
 from clusteraudit.witness_file import Place
+from clusteraudit.wording import listed
 
 
 def necessity_json(found: Necessity, place: Place) -> list[dict[str, Any]]:

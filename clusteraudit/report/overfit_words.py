@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from clusteraudit.laws.words import count
 from clusteraudit.overfit.results import Intervals, Level, Outcome, Overfit, Spread
+from clusteraudit.wording import count
 
 HEADINGS = ("n", "Train", "Test", "Gap", "Agreement")
 _LEGEND = (

@@ -1,16 +1,18 @@
 """The wording that all report formats share."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from clusteraudit.geometry import geometry
 from clusteraudit.laws import LAWS
-from clusteraudit.laws.words import count, listed, named
+from clusteraudit.laws.words import named
 from clusteraudit.partition import Partition
 from clusteraudit.results import Audit, Impact, Result, Scope, Verdict
 from clusteraudit.witness import Witness, movers
+from clusteraudit.wording import count, listed, sentence
 
 MARKS: dict[Verdict, str] = {
     "held": "✓",
@@ -28,28 +30,14 @@ SHOWN_WHOLE = 12
 _GROUPS = {law.name: law.group for law in LAWS}
 
 
-def plain(text: str) -> str:
-    """The user's text with control characters spelled out, so that it cannot steer a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
-
-
 def grouped(laws: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
     for group, heading in GROUP_TITLES.items():
         if members := [law for law in laws if _GROUPS.get(law, "property") == group]:
             yield heading, members
 
 
-def subject_title(audit: Audit) -> str:
-    params = ", ".join(f"{name}={value}" for name, value in audit.subject.params.items())
-    return audit.subject.name + (f" ({params})" if params else "")
-
-
 def title(audit: Audit) -> str:
-    parts = [subject_title(audit) + (f", k = {audit.k}" if audit.k else "")]
+    parts = [audit.subject.title + (f", k = {audit.k}" if audit.k else "")]
     if data := audit.data:
         size = f"{count(data.n, 'point')}, {count(data.features, 'feature')}" if data.features else None
         source = (data.source or "data").replace("\\", "/").rpartition("/")[2]
@@ -92,6 +80,19 @@ def conclusion(audit: Audit) -> str:
     return f"A clustering function, as far as this search can tell: {listed(axioms)} held."
 
 
+def reasons(audit: Audit, *, errors: bool = False) -> Iterator[str]:
+    """Why laws got the verdicts that have no counterexample. Those that share a reason share a line."""
+    laws: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    untold = ("held", "violated") if errors else ("held", "violated", "error")
+    for result in audit.results:
+        if result.verdict not in untold and result.reason and not result.blank:
+            everywhere = all(each.reason == result.reason for each in audit.results if each.law == result.law)
+            where = "" if everywhere else f" {SCOPE_TITLES[result.scope].lower()}"
+            laws[summary(result) + where, result.reason][result.law] = None
+    for (verdict, reason), names in laws.items():
+        yield f"{listed(list(names), most=30)}: {verdict}; {reason}."
+
+
 def braces(partition: Partition, names: Sequence[str]) -> str:
     separator = ", " if any(" " in name for name in names) else " "
     clusters = [rows for rows in partition.clusters() if not partition.noise[rows[0]]]
@@ -102,7 +103,7 @@ def braces(partition: Partition, names: Sequence[str]) -> str:
 
 def _sizes(partition: Partition) -> str:
     sizes = [f"{size:,}" for size in sorted(np.bincount(partition.labels[~partition.noise]), reverse=True)]
-    text = [f"clusters of {listed(sizes, most=8)}"] * bool(sizes)
+    text = [f"{'clusters' if len(sizes) > 1 else 'one cluster'} of {listed(sizes)}"] * bool(sizes)
     return ", with ".join(
         text + [count(int(partition.noise.sum()), "noise point")] * bool(partition.noise.any())
     )
@@ -141,7 +142,7 @@ def story(witness: Witness) -> list[str]:
         return [sentence(witness.change), f"Its answer: {told[0]}"]
     lines = [sentence(witness.change).removesuffix(".") + ", and", f"{told[0]}  becomes  {told[1]}"]
     if witness.trial.before.n > SHOWN_WHOLE:
-        lines[1] = f"{told[0]} turn into {told[1]}."
+        lines[1] = f"the answer goes from {told[0]} to {told[1]}."
         lines.append(f"Moved: {named(movers(witness.trial, witness.first, witness.second), witness.names)}.")
     return lines
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from clusteraudit.laws.words import count, listed
 from clusteraudit.recommend import PROBES, Pick, Recommendation, lacking
 from clusteraudit.report import phrases
 from clusteraudit.report import taxonomy_words as words
@@ -13,6 +12,7 @@ from clusteraudit.report.console import Block, Command, bare_table, bullets, ind
 from clusteraudit.report.json import FORMAT, audit_json
 from clusteraudit.taxonomy.results import Row
 from clusteraudit.witness_file import Place
+from clusteraudit.wording import count, listed
 
 
 def _rejected(advice: Recommendation) -> list[Row]:

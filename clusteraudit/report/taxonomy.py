@@ -14,6 +14,7 @@ from clusteraudit.report.terminal import finding
 from clusteraudit.results import Scope
 from clusteraudit.taxonomy.results import Row, Taxonomy
 from clusteraudit.witness_file import Place
+from clusteraudit.wording import plain
 
 _LONGEST_NAME = 24
 """A longer name gets a line of its own."""
@@ -26,7 +27,7 @@ def _heading(laws: Sequence[str], margin: int, pitch: int, width: int) -> Iterat
     stem = "│".ljust(pitch)
     for place, law in enumerate(laws):
         for part in textwrap.wrap(law, max(_LONGEST_WORD, width - margin - pitch * place)):
-            yield text(" " * margin + stem * place, "dim").append(phrases.plain(part), "not dim")
+            yield text(" " * margin + stem * place, "dim").append(plain(part), "not dim")
 
 
 def _line(row: Row, laws: Sequence[str], scope: Scope, margin: int, pitch: int) -> Iterator[Text]:

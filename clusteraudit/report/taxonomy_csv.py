@@ -4,16 +4,11 @@ import csv
 import io
 
 from clusteraudit.report import taxonomy_words as words
-from clusteraudit.report.phrases import plain
 from clusteraudit.results import Verdict
 from clusteraudit.taxonomy.results import Taxonomy
+from clusteraudit.wording import inert
 
 _SIGNS: dict[Verdict | None, str] = {"held": "+", "violated": "-", None: ""}
-
-
-def inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + plain(text)
 
 
 def taxonomy_csv(table: Taxonomy) -> str:

@@ -7,6 +7,7 @@ from clusteraudit.report import phrases
 from clusteraudit.report import taxonomy_words as words
 from clusteraudit.results import Scope, Verdict
 from clusteraudit.taxonomy.results import Row, Taxonomy
+from clusteraudit.wording import plain
 
 _MARKS: dict[Verdict, str] = {
     "held": r"$\checkmark$",
@@ -41,7 +42,7 @@ def _character(char: str) -> str:
 
 
 def escaped(text: str) -> str:
-    return "".join(map(_character, phrases.plain(text))).replace("--", "-{}-")
+    return "".join(map(_character, plain(text))).replace("--", "-{}-")
 
 
 def _cell(row: Row, law: str, scope: Scope) -> str:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from clusteraudit.laws import LAWS
 from clusteraudit.laws.law import ReachLaw
-from clusteraudit.laws.words import count, listed
 from clusteraudit.report import phrases
 from clusteraudit.results import Result, Scope, Verdict
 from clusteraudit.taxonomy.results import Comparison, Row, Standing, Taxonomy
+from clusteraudit.wording import count, listed, sentence
 
 _ABOUT_ALL_INPUTS = {law.name for law in LAWS if isinstance(law, ReachLaw)}
 
@@ -102,16 +102,10 @@ def shown_results(table: Taxonomy, every: bool) -> list[tuple[Row, Result]]:
 
 def _row_notes(row: Row) -> Iterator[str]:
     if row.audit.failure:
-        yield phrases.sentence(f"Not audited. {row.audit.failure}")
+        yield sentence(f"Not audited. {row.audit.failure}")
         return
     yield from row.audit.notes
-    laws = defaultdict(list)
-    for result in row.audit.results:
-        if result.verdict not in ("held", "violated") and verdict(row, result.law, result.scope):
-            where = f" {phrases.SCOPE_TITLES[result.scope].lower()}" * (len(row.audit.scopes) > 1)
-            laws[f"{phrases.summary(result)}{where}; {result.reason}"].append(result.law)
-    for reason, names in laws.items():
-        yield f"{listed(names, most=30)}: {reason}."
+    yield from phrases.reasons(row.audit, errors=True)
 
 
 def row_notes(rows: Sequence[Row], everyone: Sequence[str] = ()) -> Iterator[str]:

@@ -1,21 +1,19 @@
 """An audit for the terminal: the table, one sentence, then the counterexamples."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from rich.table import Table
 from rich.text import Text
 
-from clusteraudit.laws.words import listed
 from clusteraudit.report import phrases
 from clusteraudit.report.console import Block, Command, bare_table, bullets, indented, marked, text
 from clusteraudit.report.grid import Grid, grids
-from clusteraudit.results import ABOUT_ALL_INPUTS, Audit, Result
+from clusteraudit.results import Audit, Result
 from clusteraudit.witness import Witness
 
 
 def cell(result: Result | None) -> Text | None:
-    if result is None or result.reason == ABOUT_ALL_INPUTS:
+    if result is None or result.blank:
         return None
     return marked(result.verdict, phrases.summary(result))
 
@@ -65,20 +63,6 @@ def finding(audit: Audit, result: Result, width: int) -> Iterator[Block]:
         yield from witness_blocks(result.witness, width)
 
 
-def _reasons(audit: Audit) -> Iterator[str]:
-    """Why laws got the verdicts that have no counterexample. Those that share a reason share a line."""
-    laws: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    for result in audit.results:
-        if result.reason == ABOUT_ALL_INPUTS:
-            continue
-        if result.verdict in ("tie-dependent", "inconclusive", "not-applicable") and result.reason:
-            everywhere = all(each.reason == result.reason for each in audit.results if each.law == result.law)
-            where = "" if everywhere else f" {phrases.SCOPE_TITLES[result.scope].lower()}"
-            laws[phrases.summary(result) + where, result.reason][result.law] = None
-    for (verdict, reason), names in laws.items():
-        yield f"{listed(list(names), most=30)}: {verdict}; {reason}."
-
-
 def audit_blocks(audit: Audit, width: int) -> Iterator[Block]:
     yield from (text(phrases.title(audit), "bold"), "")
     if not audit.failure or any(
@@ -87,17 +71,12 @@ def audit_blocks(audit: Audit, width: int) -> Iterator[Block]:
         yield from (_table(audit), "")
     yield text(phrases.conclusion(audit), "bold")
 
-    # Errors with one cause are one finding.
-    findings = {
-        each.reason if each.verdict == "error" else id(each): each
-        for each in audit.results[::-1]
-        if each.witness
-    }
+    findings = {each.finding: each for each in audit.results[::-1] if each.witness}
     for result in sorted(
         findings.values(), key=lambda each: (audit.laws.index(each.law), each.scope == "data")
     ):
         yield from finding(audit, result, width)
-    if notes := [*audit.notes, *_reasons(audit)]:
+    if notes := [*audit.notes, *phrases.reasons(audit)]:
         yield from ("", text("Notes", "bold"), bullets(notes))
     if findings and (repeat := phrases.command(audit, list(findings.values())[-1])):
         yield from ("", text("To find one counterexample again, and save it for `clusteraudit replay`:"))
@@ -106,7 +85,8 @@ def audit_blocks(audit: Audit, width: int) -> Iterator[Block]:
 
 def replay_blocks(subject: str, result: Result, width: int) -> Iterator[Block]:
     if result.witness is None:
-        yield marked(result.verdict, f"{subject} no longer violates {result.law} here: {result.reason}.")
+        state = "may or may not violate" if result.verdict == "inconclusive" else "no longer violates"
+        yield marked(result.verdict, f"{subject} {state} {result.law} here: {result.reason}.")
         return
     what = "fails on this input" if result.verdict == "error" else f"still violates {result.law}"
     yield marked(result.verdict, f"{subject} {what} ({phrases.shape(result.witness)})")

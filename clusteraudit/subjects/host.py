@@ -12,10 +12,8 @@ import numpy as np
 
 from clusteraudit.errors import UsageError
 from clusteraudit.inputs import Input
-from clusteraudit.measures import hosted
-from clusteraudit.measures.spec import MeasureSpec
 from clusteraudit.processes import follow_parent
-from clusteraudit.subjects import program, python
+from clusteraudit.subjects import measure, program, python
 from clusteraudit.subjects.labels import Nonsense, as_labels
 from clusteraudit.subjects.sources import Sources, unpacked
 from clusteraudit.subjects.spec import SubjectSpec
@@ -24,15 +22,15 @@ from clusteraudit.subjects.spec import SubjectSpec
 class Host:
     """Each method is a request."""
 
-    def load(self, spec: SubjectSpec, scratch: Path, note_reads: bool) -> object:
+    def load(self, spec: SubjectSpec, scratch: Path, note_reads: bool, scores: bool) -> object:
         self.spec = spec = unpacked(spec, scratch)
         self.read: list[str] = []
         os.chdir(spec.folder)
         sys.path[:0] = [spec.folder, *spec.roots]
         if note_reads:
             sys.addaudithook(self._note_read)
-        if isinstance(spec, MeasureSpec):
-            self.subject, traits = hosted.adapt(spec)
+        if scores:
+            self.subject, traits = measure.adapt(spec)
             return traits
         self.subject, traits = (
             program.adapt(spec, scratch) if spec.command else python.adapt(python.find(spec), spec)
@@ -99,9 +97,7 @@ def serve(parent: int) -> None:
             reply = "exited", error.args[0]
         except BaseException as error:  # sys.exit and Rust's panics too
             usage = method == "load" and isinstance(error, UsageError)
-            reply = (
-                ("usage", str(error)) if usage else ("raised", f"it raised {type(error).__name__}: {error}")
-            )
+            reply = ("usage", error) if usage else ("raised", f"it raised {type(error).__name__}: {error}")
         pickle.dump(reply, replies)
         replies.flush()
     os._exit(0)

@@ -17,7 +17,6 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from clusteraudit.errors import UsageError
 from clusteraudit.inputs import Input
 from clusteraudit.processes import ONE_THREAD, kill_tree
 from clusteraudit.subjects.sources import Sources
@@ -31,6 +30,9 @@ _WARM_UP = 3.0
 
 
 class Sandbox(Subject):
+    scores = False
+    """Whether the code is a quality measure, and no algorithm."""
+
     def __init__(self, spec: SubjectSpec, *, note_reads: bool = False) -> None:
         self.spec, self._note_reads = spec, note_reads
         self._process: subprocess.Popen[bytes] | None = None
@@ -60,7 +62,9 @@ class Sandbox(Subject):
         self._watchdog.start()
         try:
             seconds = max(self.spec.timeout, _LEAST_TIME_TO_LOAD)
-            self.traits = self._ask("load", (self.spec, self._scratch, self._note_reads), seconds)
+            self.traits = self._ask(
+                "load", (self.spec, self._scratch, self._note_reads, self.scores), seconds
+            )
             self.reseed(self._seed)
         except BaseException:
             self.close()
@@ -99,7 +103,7 @@ class Sandbox(Subject):
             raise SubjectFailure("died", cause) from None
         self._deadline = math.inf
         if outcome == "usage":
-            raise UsageError(value)
+            raise value
         if outcome == "exited":
             raise SubjectFailure("raised", self._ending(value))
         if outcome != "done":

@@ -51,6 +51,16 @@ class SubjectSpec:
     def name(self) -> str:
         return self.algo or self.command or ""
 
+    @property
+    def title(self) -> str:
+        params = ", ".join(f"{name}={value}" for name, value in self.params.items())
+        return self.name + (f" ({params})" if params else "")
+
+    @property
+    def option(self) -> str:
+        """The one that names it on the command line."""
+        return "--command" if self.command else "--algo"
+
     def checked(self) -> "SubjectSpec":
         """With aliases and short names spelled out. Raises UsageError if it names no subject."""
         if (self.algo is None) == (self.command is None):
@@ -83,10 +93,14 @@ def _short_name(name: str) -> str | None:
     return None
 
 
+class UnknownParameter(UsageError):
+    """Where several subjects share a --param, this one does without it."""
+
+
 def check_params(given: Iterable[str], accepted: Iterable[str], subject: str) -> None:
     accepted = list(accepted)
     for name in given:
         if not accepted:
-            raise UsageError(f"{subject} has no parameters. Leave out --param {name}.")
+            raise UnknownParameter(f"{subject} has no parameters. Leave out --param {name}.")
         if name not in accepted:
-            raise unknown(f"parameter of {subject}", name, accepted)
+            raise UnknownParameter(*unknown(f"parameter of {subject}", name, accepted).args)

@@ -1,19 +1,17 @@
-"""Runs the audits of a taxonomy. Whatever happens to one subject, the others get their rows."""
+"""Runs the audits of a taxonomy. If one subject fails or is misnamed, the others get their rows."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from clusteraudit.audit.many import run_audits
-from clusteraudit.audit.prepare import check_k
-from clusteraudit.audit.request import MOST_CLUSTERS, Request
+from clusteraudit.audit.prepare import check_k, check_k_range
+from clusteraudit.audit.request import Request
 from clusteraudit.audit.run import Progress, run_audit
-from clusteraudit.data.load import load
 from clusteraudit.errors import UsageError
 from clusteraudit.gate import Exit
 from clusteraudit.laws import LAWS, find_laws
 from clusteraudit.laws.law import Law
 from clusteraudit.laws.repeat import PERMUTATION
-from clusteraudit.report.phrases import subject_title
 from clusteraudit.results import Audit, Result
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.taxonomy.presets import Preset
@@ -26,7 +24,7 @@ THEORY = (*(law for law in LAWS if law.group != "implementation"), PERMUTATION)
 @dataclass(frozen=True)
 class _TheoryRequest(Request):
     def chosen_laws(self, k: int | None) -> tuple[Law, ...]:
-        return tuple(law for law in super().chosen_laws(k) if self.laws or law in THEORY)
+        return tuple(law for law in super().chosen_laws(k) if self.laws or law in (*THEORY, *self.also))
 
 
 def _attempt(request: Request, jobs: int | None, progress: Progress | None) -> Audit | str:
@@ -38,14 +36,14 @@ def _attempt(request: Request, jobs: int | None, progress: Progress | None) -> A
 
 def _row(request: Request, found: Audit | str, optional: bool) -> Row:
     if isinstance(found, Audit):
-        return Row(subject_title(found), found, Exit.UNAUDITABLE if found.failure else Exit.PASSED)
+        return Row(found.subject.title, found, Exit.UNAUDITABLE if found.failure else Exit.PASSED)
     results = tuple(
         Result(law.name, scope, "not-applicable" if optional else "error", reason=found)
         for law in request.chosen_laws(request.k)
         for scope in request.scopes
     )
     audit = Audit(request.subject, None, request.k, request.seed, None, results, failure=found)
-    return Row(subject_title(audit), audit, Exit.PASSED if optional else Exit.USAGE)
+    return Row(audit.subject.title, audit, Exit.PASSED if optional else Exit.USAGE)
 
 
 def rows_of(
@@ -60,12 +58,13 @@ def rows_of(
     ]
 
 
-def check_shared(settings: Request) -> None:
-    """A bad file or a bad k is one mistake, not one for each subject."""
-    if settings.k is not None and not 2 <= settings.k <= MOST_CLUSTERS:
-        raise UsageError(f"A table needs k from 2 to {MOST_CLUSTERS}, not {settings.k}. Choose another -k.")
-    if settings.data is not None:
-        check_k(settings.k, load(settings.data, settings.reading))
+def shared_by_all(settings: Request) -> Request:
+    """With its data read. A bad file or a bad k is one mistake, not one for each subject."""
+    check_k_range(settings.k)
+    settings = settings.with_data_read()
+    if settings.dataset:
+        check_k(settings.k, settings.dataset)
+    return settings
 
 
 def check_some_ran(rows: Sequence[Row]) -> None:
@@ -82,7 +81,7 @@ def taxonomy(
     progress: Progress = lambda done, total: None,
 ) -> Taxonomy:
     """`settings` is what the audits share: everything but its subject."""
-    check_shared(settings)
+    settings = shared_by_all(settings)
     laws = settings.laws or find_laws(preset.laws if preset else ())
     shared = _TheoryRequest(**{**vars(settings), "laws": laws})
     rows = rows_of([replace(shared, subject=spec) for spec in specs], optional, jobs, progress)
@@ -91,5 +90,5 @@ def taxonomy(
         # With other parameters it is no longer the algorithm that the claim is about.
         rows = [replace(row, claims=preset.claims(row.name)) for row in rows]
     ran = {law for row in rows for law in row.audit.laws}
-    columns = tuple(law.name for law in laws or THEORY if law.name in ran)
+    columns = tuple(law.name for law in (*(laws or THEORY), *settings.also) if law.name in ran)
     return Taxonomy(tuple(rows), columns, settings.k, settings.seed, preset)

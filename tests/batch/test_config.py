@@ -56,13 +56,14 @@ def test_values_are_read_as_on_the_command_line(project):
     )
 
 
-def test_an_audits_known_violation_outranks_a_default_requirement(project):
+@pytest.mark.parametrize("required", ["[separability, hierarchy]", "'Separability, hierarchy'"])
+def test_an_audits_known_violation_outranks_a_default_requirement(project, required):
     (job,) = jobs(
         project,
         """
-        defaults: {require: [separability, hierarchy], laws: []}
+        defaults: {require: REQUIRED, laws: []}
         audits: [{algo: mst-cuts, k: 3, known-violations: {locality: by design}}]
-        """,
+        """.replace("REQUIRED", required),
     )
     assert (job.gate.require, job.gate.known_violations) == (("hierarchy",), {"separability": "by design"})
     assert [law.name for law in job.request.chosen_laws(3)] == ["hierarchy", "separability"]

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from clusteraudit.laws import LAWS
+from clusteraudit.subjects.spec import SubjectSpec
+from clusteraudit.witness_file import Place, subject_from, subject_json
 
 STORED = Path(__file__).parent / "stored"
 
@@ -209,3 +211,28 @@ def test_overfit_takes_huge_values_and_any_number_of_workers(cli, tmp_path):
     one, two = (cli(*words, "--format", "json", "--jobs", jobs)[1] for jobs in (1, 2))
     assert one == two
     assert all(each["test"]["sd"] > 0 for each in json.loads(one)["results"])
+
+
+@pytest.mark.parametrize(
+    "words", ["measure {data} --measure wss --labels {file}", "check --algo {file}:f -k 2"]
+)
+def test_a_report_never_replaces_an_input(command, samples, tmp_path, words):
+    (file := tmp_path / "precious.py").write_text("kept")
+    code, _, message = command(words.format(data=samples / "iris.npy", file=file), "--output", file)
+    assert (code, file.read_text()) == (2, "kept")
+    assert "overwrite" in message
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_consistency_moves_at_least_as_much_as_its_halves(audit, samples, seed):
+    laws = ("--law", "consistency,inner-consistency", "--scope", "data", "--seed", seed)
+    report = audit(samples / "iris.npy", "--algo", "complete-linkage", "-k", 3, *laws)
+    whole, half = (report[law, "data"] for law in ("consistency", "inner-consistency"))
+    assert whole["impact"]["moved"] >= half["impact"]["moved"] > 0
+    assert whole["witness"]["law"] == "consistency"
+
+
+def test_infinite_parameters_come_back_from_a_witness_at_any_depth():
+    params = {"bounds": [1, float("inf")], "more": {"low": -float("inf")}}
+    record = json.dumps(subject_json(SubjectSpec("f:g", params=params), Place()), allow_nan=False)
+    assert subject_from(json.loads(record), None, Path()).params == params

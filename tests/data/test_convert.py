@@ -6,9 +6,9 @@ from scipy.spatial.distance import pdist, squareform
 from clusteraudit.data import metrics
 from clusteraudit.data.convert import convert
 from clusteraudit.data.dataset import Dataset
-from clusteraudit.data.embed import embed
 from clusteraudit.data.graph import neighbour_graph
 from clusteraudit.data.options import ReadOptions
+from clusteraudit.embedding import embed
 from clusteraudit.errors import UsageError
 
 POINTS = np.random.default_rng(0).normal(size=(30, 3))

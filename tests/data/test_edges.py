@@ -79,3 +79,9 @@ def test_a_sparse_triangle_is_mirrored_and_stored_zeros_are_no_edges():
     data = load(stored, ReadOptions(largest_component=True))
     assert np.array_equal(data.dense(), WEIGHTED)
     assert data.names == ("2", "3", "4")
+
+
+def test_a_node_with_leading_zeros_is_not_the_number(read):
+    data = read("007 7\n7 010\n", edges=True)
+    assert data.names == ("007", "7", "010")
+    assert np.array_equal(data.dense(), PATH)

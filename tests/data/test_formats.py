@@ -95,7 +95,7 @@ def test_a_file_that_is_cut_off_is_refused(read, name):
 
 def test_the_user_chooses_among_arrays(read):
     two = saved(np.savez, train=X, test=2 * X)
-    with pytest.raises(UsageError, match=r"train \(3 × 2\), test \(3 × 2\).*--array"):
+    with pytest.raises(UsageError, match=r"train \(3 × 2\) and test \(3 × 2\).*--array"):
         read(two)
     with pytest.raises(UsageError, match="Did you mean 'test'"):
         read(two, array="tests")

@@ -16,16 +16,16 @@ BODY = "1.5,2\n3,4.5\n5,7\n"
 @pytest.mark.parametrize(
     ("content", "note"),
     [
-        ("x,y\ncm,kg\n" + BODY, "Features: 'x', 'y'"),
-        ("Size,\nx,y\n" + BODY, "Features: 'x', 'y'"),
-        ("# x,y\n" + BODY, "Features: 'x', 'y'"),
-        ("# x y\n" + BODY.replace(",", " "), "Features: 'x', 'y'"),
+        ("x,y\ncm,kg\n" + BODY, "Features: 'x' and 'y'"),
+        ("Size,\nx,y\n" + BODY, "Features: 'x' and 'y'"),
+        ("# x,y\n" + BODY, "Features: 'x' and 'y'"),
+        ("# x y\n" + BODY.replace(",", " "), "Features: 'x' and 'y'"),
         ("Year,2020\nx,y,z\n1.5,2,a\n3,4.5,a\n5,7,b\n", "above the data: 'Year 2020'"),
         ("0,1\n" + BODY, "numbers in row 1 were taken as column names"),
         ("x,y\n1.5,2\nx,y\n3,4.5\n5,7\n", "repeated headers among the data: row 3"),
         ("x,y\n" + BODY + "Source: a survey\n", "below the data: 'Source: a survey'"),
         ("n,x,y\na,1.5,2\nb,3,4.5\nc,5,7\nTotal,9.5,13.5\n", "below the data: 'Total'"),
-        ("x,y\n1.5,2\nNA,1\n3,4.5\n#N/A,1\n2,\n5,7\n1,?\n", "4 rows with missing values: 3, 5, 6, 8"),
+        ("x,y\n1.5,2\nNA,1\n3,4.5\n#N/A,1\n2,\n5,7\n1,?\n", "4 rows with missing values: 3, 5, 6 and 8"),
         ("x,e,y\n1.5,,2\n3,,4.5\n5,,7\n", "1 column with no values: 'e'"),
         ("x,y,PatientID\n1.5,2,8\n3,4.5,8\n5,7,9\n", "1 column of ids: 'PatientID'"),
         ("day,x,y\n2020-01-02,1.5,2\n2020-01-02,3,4.5\n03.01.2020,5,7\n", "of text: 'day'"),
@@ -158,3 +158,18 @@ def test_arrays_keep_every_column_and_are_not_changed():
     assert load([[1, None], *XY], ReadOptions(kind="points")).values.tolist() == XY
     with pytest.raises(UsageError, match="differ in length"):
         load([[1, 2], [3]])
+
+
+@pytest.mark.parametrize(
+    "index", [[0.5, 1.5, 4.25], [7, 3, 9], list("abc"), pd.date_range("2020", periods=3)]
+)
+@pytest.mark.parametrize("options", [{}, {"columns": ("1-2",)}, {"row_names": False}])
+def test_the_index_of_a_data_frame_is_never_a_feature(index, options):
+    data = load(pd.DataFrame(XY, index=index, columns=["x", "y"]), ReadOptions(**options))
+    assert np.array_equal(data.values, XY)
+    assert len(set(data.names or ())) == (0 if "row_names" in options else 3)
+
+
+def test_a_labelled_matrix_in_a_data_frame_may_have_numbers_for_names():
+    data = load(pd.DataFrame([[0, 2, 3], [2, 0, 4], [3, 4, 0]], index=[7, 3, 9], columns=[7, 3, 9]))
+    assert (data.kind, data.names) == ("distance", ("7", "3", "9"))

@@ -143,7 +143,7 @@ WAYS = {
     "title in a cell": lambda rows: text(padded([["Survey"], [], *rows])),
     "comments": lambda rows: '# 5" rule, by hand\n' + text(rows[:3]) + "# checked\n" + text(rows[3:]),
     "gzip": lambda rows: gzip.compress(text(rows).encode()),
-    "bzip2": lambda rows: bz2.compress(text(rows).encode()),
+    "bzip2": lambda rows: bz2.compress(text(rows).encode(), 5),
     "xz": lambda rows: lzma.compress(text(rows).encode(), preset=0),
     "zip": zipped,
     "workbook": workbook,

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import davies_bouldin_score
 
-from clusteraudit.audit.replay import replay
 from clusteraudit.audit.request import Request
 from clusteraudit.measures.audit import audit_measure
 from clusteraudit.measures.laws import find_axioms
+from clusteraudit.measures.replay import replay_measure
 from clusteraudit.measures.spec import MeasureSpec
 from clusteraudit.witness_file import read_witness, write_witness
 
@@ -86,7 +86,7 @@ def test_a_fault_gets_a_small_witness_that_replays(name, law, objects, tmp_path)
     write_witness(result.witness, tmp_path / "w.json")
     saved = read_witness(tmp_path / "w.json")
     assert saved.scores == result.witness.scores
-    assert replay(saved).verdict == "violated"
+    assert replay_measure(saved).verdict == "violated"
 
 
 def test_the_direction_decides_consistency():

@@ -82,3 +82,10 @@ def test_list_shows_the_measures(command):
         each["name"]: each["better"] for each in json.loads(command("list --format json")[1])["measures"]
     }
     assert (len(listed), listed["c-index"], listed["dunn"]) == (7, "lower", "higher")
+
+
+def test_the_algorithm_behind_the_labels_takes_parameters(command, samples):
+    words = "measure --measure wss --algo dbscan --param dbscan:eps=0.9 --scope data --trials 2 --format json"
+    report = json.loads(command(words, samples / "iris.npy")[1])
+    assert report["labels_from"] == "sklearn.cluster:DBSCAN (eps=0.9)"
+    assert "--param dbscan:eps=0.9" in report["results"][0]["reproduce"]

@@ -151,3 +151,8 @@ def test_duplicates_do_not_excuse_a_subject_with_another_metric(audit, samples):
         audit(samples / "iris.npy", "--algo", "dbscan", *words)["scale-invariance", "data"]["verdict"]
         == "violated"
     )
+
+
+def test_the_search_stays_at_ordinary_scales_where_the_subject_is_lively_there(audit):
+    report = audit("--algo", "mean-shift", "--law", "richness")
+    assert 1e-6 < abs(np.array(report["richness", "general"]["witness"]["before"]["input"])).max() < 1e9

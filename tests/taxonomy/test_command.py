@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -128,3 +130,35 @@ def test_explain_shows_that_an_axiom_is_needed(command, law, algorithm):
 def test_explain_says_so_in_words(command):
     assert "So consistency is needed: mst-cuts" in command("explain consistency")[1]
     assert "is needed" not in command("explain hierarchy")[1]
+
+
+def test_a_parameter_passes_over_estimators_that_lack_it(taxonomy):
+    code, audits = taxonomy("--algo agglomerative --algo dbscan --param eps=0.7 --law determinism --trials 2")
+    assert (code, [audit["params"] for audit in audits.values()]) == (0, [{}, {"eps": 0.7}])
+
+
+def test_piped_data_serves_every_row(samples):
+    words = "taxonomy - -k 3 --algo ward --algo constant --law hierarchy --trials 5 --format json"
+    piped = (samples / "cities.csv").read_bytes()
+    ran = subprocess.run(
+        [sys.executable, "-m", "clusteraudit", *words.split()], input=piped, capture_output=True
+    )
+    assert [verdicts(audit, "data") for audit in json.loads(ran.stdout)["audits"]] == [
+        {"hierarchy": "held"}
+    ] * 2
+
+
+def test_a_law_of_ones_own_gets_a_column_and_can_be_required(taxonomy, command, tmp_path):
+    (file := tmp_path / "laws.py").write_text(
+        "import clusteraudit\n"
+        "SQUARES = clusteraudit.invariance('squares', lambda d, rng: d**2, words='square', takes='distance')"
+    )
+    words = "--algo single-linkage --algo average-linkage --law-file"
+    _, audits = taxonomy(f"--law squares {words}", file)
+    assert [verdicts(audit) for audit in audits.values()] == [{"squares": "held"}, {"squares": "violated"}]
+    assert (
+        "hierarchy,permutation-invariance,squares"
+        in command(f"taxonomy --trials 2 --format csv {words}", file)[1]
+    )
+    advice = command(f"recommend -k 3 --require squares --format json {words}", file)[1]
+    assert json.loads(advice)["algorithms"] == ["single-linkage"]

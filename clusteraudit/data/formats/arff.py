@@ -12,8 +12,8 @@ from clusteraudit.data.source import Line, Source
 from clusteraudit.data.tables.cells import NumberReader, tidy
 from clusteraudit.data.tables.reader import read_body
 from clusteraudit.data.tables.table import Row
-from clusteraudit.data.wording import counted, quoted
 from clusteraudit.errors import UsageError
+from clusteraudit.wording import count, quoted
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(\{{|[a-z]+)", re.IGNORECASE)
@@ -69,7 +69,7 @@ def _rows(lines: Iterator[Line], width: int) -> Iterator[Row]:
             cells = _cells(line)
         if len(cells) < width or any(cells[width:]):
             raise UsageError(
-                f"Row {number} has {counted(len(cells), 'value')} for {counted(width, 'attribute')}. "
+                f"Row {number} has {count(len(cells), 'value')} for {count(width, 'attribute')}. "
                 "The file may be cut off; else correct that row."
             )
         yield number, cells[:width]

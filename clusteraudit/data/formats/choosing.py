@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Callable, Mapping
 
-from clusteraudit.data.wording import listed
 from clusteraudit.errors import UsageError, unknown
+from clusteraudit.wording import listed
 
 Shapes = Mapping[str, tuple[int, ...]]
 

@@ -14,9 +14,9 @@ from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.source import Line, Source
 from clusteraudit.data.tables.cells import NumberReader, is_missing, is_number, spelled_number, tidy
 from clusteraudit.data.tables.layout import COMMENT_MARKS
-from clusteraudit.data.wording import counted, quoted
 from clusteraudit.errors import UsageError
 from clusteraudit.kinds import Kind
+from clusteraudit.wording import count, quoted
 
 Shape = Callable[[int, int], range]
 """The columns that row i of n holds."""
@@ -72,7 +72,7 @@ def read(source: Source, options: ReadOptions) -> Dataset:
         )
     if extra := next(records, None):
         raise UsageError(
-            f"The first line promises {counted(n, 'object')}, and more follow from row {extra[0]} on. "
+            f"The first line promises {count(n, 'object')}, and more follow from row {extra[0]} on. "
             "Correct the count, or keep one matrix to a file."
         )
     if shape != "square":
@@ -117,12 +117,12 @@ def _shape(first: str, n: int) -> str:
     return "lower triangle with its diagonal" if starts_with_zero else "lower triangle"
 
 
-def _name_and_cells(line: int, text: str, count: int, shape: str) -> tuple[str, list[str]]:
+def _name_and_cells(line: int, text: str, wanted: int, shape: str) -> tuple[str, list[str]]:
     parts = text.split()
-    name = parts[: max(0, len(parts) - count)]
+    name = parts[: max(0, len(parts) - wanted)]
     if name and not any(map(FRACTION.fullmatch, name[1:])):
         return " ".join(name), parts[len(name) :]
     raise UsageError(
-        f"Row {line} has {counted(len(parts) - 1, 'value')} after its name; a PHYLIP {shape} has {count}. "
+        f"Row {line} has {count(len(parts) - 1, 'value')} after its name; a PHYLIP {shape} has {wanted}. "
         "The file may be cut off; else correct that row, or the count in the first line."
     )

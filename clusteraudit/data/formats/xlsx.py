@@ -14,8 +14,8 @@ from clusteraudit.data.source import Source, library_errors
 from clusteraudit.data.tables.cells import is_number
 from clusteraudit.data.tables.reader import read_table
 from clusteraudit.data.tables.table import Row
-from clusteraudit.data.wording import listed
 from clusteraudit.errors import UsageError, unknown
+from clusteraudit.wording import listed
 
 EXCEL_ROWS = 2**20
 

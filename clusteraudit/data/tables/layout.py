@@ -16,7 +16,7 @@ from clusteraudit.data.tables.cells import (
     tidy,
 )
 from clusteraudit.data.tables.table import Row, numeric_header_note
-from clusteraudit.data.wording import counted, listed, quoted
+from clusteraudit.wording import count, listed, quoted
 
 COMMENT_MARKS = ("#", "%", "//", "```")
 # The columns that are looked at; more would only take longer.
@@ -70,7 +70,7 @@ def find_layout(head: list[Row], options: ReadOptions, spaced: bool) -> Layout:
     first_line = rows[start][0] if body else rows[-1][0] + 1
     if skipped := [row for index, row in enumerate(rows[:start]) if index != at]:
         texts = [quoted(" ".join(cells[: min(VIEW, filled_length(cells))])) for _, cells in skipped]
-        notes.append(f"Left out {counted(len(skipped), 'row')} above the data: {listed(texts, 2)}.")
+        notes.append(f"Left out {count(len(skipped), 'row')} above the data: {listed(texts, 2)}.")
     header = None if at is None else rows[at][1]
     if at is None and options.header is None:
         header = _commented_header([cells for line, cells in head if line < first_line], width)

@@ -15,8 +15,8 @@ from clusteraudit.data.tables import headings
 from clusteraudit.data.tables.cells import NumberReader, tidy
 from clusteraudit.data.tables.layout import COMMENT_MARKS, Layout, filled_length, find_layout, is_comment
 from clusteraudit.data.tables.table import Row, Table
-from clusteraudit.data.wording import counted, listed, quoted
 from clusteraudit.errors import UsageError
+from clusteraudit.wording import count, listed, quoted
 
 HEAD_ROWS = 200
 HEAD_CELLS = 2**18
@@ -96,11 +96,11 @@ def _stacked(stored: Floats, blocks: list[tuple[int, int]], width: int) -> Float
     """Pad the blocks, of the given shapes, to one width. Mostly they have it, and nothing is copied."""
     if all(used == width for _, used in blocks):
         return stored.reshape(-1, width)
-    values = np.full((sum(count for count, _ in blocks), width), np.nan)
+    values = np.full((sum(height for height, _ in blocks), width), np.nan)
     row = 0
-    for count, used in blocks:
-        values[row : row + count, :used] = stored[: count * used].reshape(count, used)
-        row, stored = row + count, stored[count * used :]
+    for height, used in blocks:
+        values[row : row + height, :used] = stored[: height * used].reshape(height, used)
+        row, stored = row + height, stored[height * used :]
     return values
 
 
@@ -147,7 +147,7 @@ def _without_footer(table: Table, edges: bool) -> Table:
         height -= 1
     if not texts:
         return table
-    note = f"Left out {counted(len(texts), 'row')} below the data: {listed(texts, 2)}."
+    note = f"Left out {count(len(texts), 'row')} below the data: {listed(texts, 2)}."
     return replace(table.rows(0, height), notes=(*table.notes, note))
 
 

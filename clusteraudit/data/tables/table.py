@@ -7,8 +7,8 @@ import numpy as np
 
 from clusteraudit.arrays import Floats, Ints
 from clusteraudit.data.tables.cells import tidy
-from clusteraudit.data.wording import counted, quoted
 from clusteraudit.errors import UsageError
+from clusteraudit.wording import count, quoted
 
 Row = tuple[int, list[str]]
 """The number of a row's line in the file, and its cells."""
@@ -118,7 +118,7 @@ class Table:
         last = int(self.lengths[-1])
         if last < min(usual, int(self.lengths[:-1].min(initial=usual))):
             raise UsageError(
-                f"The last row, {self.line(-1)}, has {counted(last, 'cell')} where most have {usual}: "
+                f"The last row, {self.line(-1)}, has {count(last, 'cell')} where most have {usual}: "
                 "the file seems to be cut off. Save it again, or remove that row."
             )
         named = max((column + 1 for column in range(self.width) if self.heading(column)), default=0)
@@ -134,7 +134,7 @@ class Table:
             fix = "Write NA for a missing value, or remove the row."
         else:
             return
-        cells = counted(int(self.lengths[row]), "cell")
+        cells = count(int(self.lengths[row]), "cell")
         raise UsageError(f"Row {self.line(row)} has {cells}, and the table has {expected} columns. {fix}")
 
 

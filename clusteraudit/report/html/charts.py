@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from clusteraudit.laws.words import number
 from clusteraudit.overfit.results import Spread
 from clusteraudit.report.html.scene import sample
 from clusteraudit.report.html.sketch import look
 from clusteraudit.report.html.svg import FAINT, INK, canvas
 from clusteraudit.results import Impact
+from clusteraudit.wording import number
 
 _MOST_TRIALS = 200
 _DASHES = ("solid", "dashed", "dotted", "dashdot")

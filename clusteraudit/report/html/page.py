@@ -9,12 +9,12 @@ from markupsafe import Markup
 
 from clusteraudit.laws import LAWS
 from clusteraudit.laws.law import Law
-from clusteraudit.laws.words import count
 from clusteraudit.report import failures, phrases, taxonomy_words
 from clusteraudit.report.html.pictures import Pictures, pictures
 from clusteraudit.report.html.svg import drawing
 from clusteraudit.report.html.views import TREES
-from clusteraudit.results import ABOUT_ALL_INPUTS, Audit, Result
+from clusteraudit.results import Audit, Result
+from clusteraudit.wording import count, plain, sentence
 
 MOST_BYTES = 6_000_000
 """Once the pictures take this much, further counterexamples are told in words.
@@ -40,8 +40,8 @@ class Gallery:
         self._size = 0
 
     def key(self, audit: Audit, result: Result) -> str:
-        """The id of the element that shows the result's witness. Errors with one cause share one."""
-        identity = (id(audit), result.reason if result.verdict == "error" else id(result))
+        """The id of the element that shows the result's witness."""
+        identity = (id(audit), result.finding)
         if identity not in self._findings:
             key, drawn = f"f{len(self._findings) + 1}", None
             if self._size < MOST_BYTES * (1 + (id(result) in self._essential)):
@@ -56,7 +56,7 @@ class Gallery:
 
 
 def _printable(value: object) -> object:
-    return phrases.plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return plain(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache
@@ -75,7 +75,7 @@ def _templates() -> Environment:
         failures=failures,
         words=taxonomy_words,
         count=count,
-        ABOUT_ALL_INPUTS=ABOUT_ALL_INPUTS,
+        sentence=sentence,
         TREES=TREES,
     )
     return templates

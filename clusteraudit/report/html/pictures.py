@@ -6,7 +6,6 @@ import numpy as np
 from markupsafe import Markup
 
 from clusteraudit.arrays import Floats, Ints
-from clusteraudit.laws.words import count
 from clusteraudit.partition import NOISE
 from clusteraudit.report import phrases
 from clusteraudit.report.grid import Grid, grids
@@ -17,6 +16,7 @@ from clusteraudit.report.html.sketch import Look, look
 from clusteraudit.report.html.svg import inline
 from clusteraudit.results import Result
 from clusteraudit.witness import Witness
+from clusteraudit.wording import count
 
 _MOST_LISTED = 7
 _NAMED_ON_DATA = 3

@@ -6,6 +6,7 @@ from scipy.sparse.csgraph import depth_first_order, shortest_path
 from scipy.spatial.distance import squareform
 
 from clusteraudit.arrays import Floats, Ints
+from clusteraudit.embedding import gram
 from clusteraudit.inputs import Input
 from clusteraudit.report.html.scene import MOST_NAMED, Scene
 from clusteraudit.report.phrases import SHOWN_WHOLE
@@ -51,9 +52,7 @@ def flat(x: Input) -> Floats:
     else:
         distances = _distances(x)
         unit = np.abs(distances).max() or 1.0
-        gram = squareform(distances / unit) ** 2 / -2
-        gram -= gram.mean(axis=0)
-        values, vectors = _leading(gram - gram.mean(axis=1, keepdims=True))
+        values, vectors = _leading(gram(squareform(distances / unit)))
         places = vectors * np.sqrt(values) * unit
     places = np.pad(places, ((0, 0), (0, 2 - places.shape[1])))
     # An eigenvector's sign is arbitrary.

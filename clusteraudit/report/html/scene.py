@@ -7,9 +7,10 @@ import numpy as np
 from clusteraudit.arrays import Ints, Mask
 from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Trial
-from clusteraudit.laws.words import apart, changed
+from clusteraudit.laws.words import changed
 from clusteraudit.partition import NOISE, Partition, moved
 from clusteraudit.witness import Witness, movers
+from clusteraudit.wording import apart
 
 MOST_DRAWN = 1000
 MOST_NAMED = 20

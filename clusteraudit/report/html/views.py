@@ -10,12 +10,12 @@ from clusteraudit.algorithms.trees import Tree, cut_tree, spanning_tree
 from clusteraudit.arrays import Floats, Ints, pair_ends
 from clusteraudit.inputs import Input
 from clusteraudit.laws import cuts, spanning
-from clusteraudit.laws.words import number
 from clusteraudit.partition import NOISE
 from clusteraudit.report.html.places import tree_places
 from clusteraudit.report.html.scene import Scene, Side
 from clusteraudit.report.html.sketch import Sketch
 from clusteraudit.report.html.svg import FAINT, INK
+from clusteraudit.wording import number
 
 MOST_LINKS = 30
 """More changed pairs than this would hide the objects. The heat maps mark them all."""

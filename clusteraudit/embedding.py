@@ -7,6 +7,15 @@ from clusteraudit.arrays import Floats
 EPSILON = float(np.finfo(np.float64).eps)
 
 
+def gram(square_distances: Floats) -> Floats:
+    """The inner products of centred points at those distances."""
+    products = square_distances**2
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    products *= -0.5
+    return products
+
+
 def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
     """Classical scaling of an n × n matrix of distances, or None if they are not Euclidean.
 
@@ -19,11 +28,7 @@ def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
         return np.zeros((n, 1))
     # A power of two scales exactly, and keeps the squares in range.
     unit = 2.0 ** np.frexp(largest)[1]
-    gram = (square_distances / unit) ** 2
-    gram -= gram.mean(axis=0)
-    gram -= gram.mean(axis=1, keepdims=True)
-    gram *= -0.5
-    eigenvalues, vectors = np.linalg.eigh(gram)
+    eigenvalues, vectors = np.linalg.eigh(gram(square_distances / unit))
     rounding = EPSILON * (eigenvalues[-1] + np.sqrt(n))
     # Errors of e in the distances move an eigenvalue by n·e·d at most.
     if eigenvalues[0] < -(32 * rounding + n * tolerance / unit):

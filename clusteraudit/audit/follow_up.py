@@ -1,0 +1,104 @@
+"""What one law's result means for the others: witnesses that break them too, and theorems."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from clusteraudit.audit.tasks import Done, ProofTask, Task
+from clusteraudit.engine.workers import Workers
+from clusteraudit.laws.law import Law, TrialLaw
+from clusteraudit.results import Result
+from clusteraudit.theory import THEOREMS
+
+_MOST_LEADS = 3
+
+
+def _proofs(results: Sequence[Result], k: int | None) -> list[ProofTask]:
+    verdicts = {result.law: result.verdict for result in results if result.scope == "general"}
+    called_for = ((place, theorem.rests_on(k, verdicts)) for place, theorem in enumerate(THEOREMS))
+    return [ProofTask(place, laws) for place, laws in called_for if laws]
+
+
+def _fits(law: TrialLaw, other: Result) -> bool:
+    """Whether it is a violation whose witness meets this law's premise."""
+    if other.verdict != "violated" or not other.witness or not other.witness.first:
+        return False
+    trial = other.witness.trial
+    affordable = trial.before.n <= (law.rows(trial.before.kind) or trial.before.n)
+    return other.law == law.name or bool(
+        trial.after and affordable and law.premise(trial, other.witness.first)
+    )
+
+
+def _adoptions(results: Sequence[Result], laws: Mapping[str, Law]) -> Iterator[Task]:
+    """A witness against one law may meet another's premise, and one on the data is one in general too.
+
+    Following them up keeps the table from saying that inner-consistency fails while consistency holds.
+    """
+    for own in results:
+        law = laws[own.law]
+        if not isinstance(law, TrialLaw) or own.verdict in ("violated", "not-applicable"):
+            continue
+        others = sorted(results, key=lambda other: (other.law != own.law, other.scope != own.scope))
+        leads = (
+            (other.witness.trial, other.law, other.scope)
+            for other in others
+            if other.witness and (own.scope, other.scope) != ("data", "general") and _fits(law, other)
+        )
+        if first := tuple(islice(leads, _MOST_LEADS)):
+            yield Task(own.law, own.scope, first)
+
+
+def _at_its_worst(own: Result, results: Sequence[Result], laws: Mapping[str, Law]) -> Result:
+    """With another law's change of the data, if that is one of this law's too and moves more objects.
+
+    The judge's ruling carries over, but not from a symmetry, under which it asks less of the second input.
+    """
+    law, impact = laws[own.law], own.impact
+    if not impact or not isinstance(law, TrialLaw) or not law.size:
+        return own
+    for other in sorted(results, key=lambda other: -other.impact.moved if other.impact else 0):
+        source, witness = laws[other.law], other.witness
+        if not other.impact or other.impact.moved <= impact.moved:
+            break
+        assert isinstance(source, TrialLaw) and witness and witness.first  # noqa: PT018
+        alike = source.conclusion is law.conclusion and not source.symmetry and not source.about_repeats
+        if alike and other.impact.objects == impact.objects and _fits(law, other):
+            moved, trial = other.impact.moved, witness.trial
+            return replace(
+                own,
+                trials=own.trials + 1,
+                witness=replace(witness, law=law.name, change=law.tell(trial, witness.first, witness.names)),
+                impact=replace(
+                    impact,
+                    moved=moved,
+                    ari=other.impact.ari,
+                    violations=impact.violations + 1,
+                    curve=(*impact.curve, (law.size(trial), moved)),
+                ),
+                via=other.via or ((other.law,), "data"),
+            )
+    return own
+
+
+def followed_up(
+    found: Sequence[Result], laws: Mapping[str, Law], k: int | None, workers: Workers[Task | ProofTask, Done]
+) -> tuple[tuple[Result, ...], list[str]]:
+    """The results once witnesses and theorems have been followed up, and what the theorems say."""
+    results, notes = list(found), list[str]()
+    places = {(result.law, result.scope): place for place, result in enumerate(results)}
+
+    def follow(tasks: Sequence[Task | ProofTask]) -> bool:
+        changed = False
+        for _, done in sorted(workers.map(tasks), key=lambda each: each[0]):
+            notes.extend(filter(None, [done.note]))
+            if (new := done.result) and (place := places.get((new.law, new.scope))) is not None:
+                own = results[place]
+                results[place] = replace(new, trials=own.trials + 1, calls=own.calls + new.calls)
+                changed = True
+        return changed
+
+    follow(list(_adoptions(results, laws)))
+    if follow(_proofs(results, k)):
+        follow(list(_adoptions(results, laws)))
+    return tuple(_at_its_worst(result, results, laws) for result in results), notes
