@@ -1,10 +1,16 @@
-"""Keeps child processes single-threaded, and from outliving the audit."""
+"""Child processes: how they start, and what keeps them from outliving the audit."""
 
 import os
+import pickle
 import signal
+import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeVar
+
+T = TypeVar("T")
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -39,3 +45,33 @@ def follow_parent(parent: int) -> None:
     if os.name == "posix":  # elsewhere an orphan keeps its parent's id
         threading.Thread(target=watch, daemon=True).start()
     signal.signal(signal.SIGINT, lambda *_: None)
+
+
+def python_command(module: str, function: str, *arguments: object) -> list[str]:
+    """A fresh Python that finds the same modules as this one, and calls a function of that module."""
+    path = [os.path.abspath(entry) for entry in sys.path]
+    code = f"import sys; sys.path[:] = {path!r}; from {module} import {function}; {function}{arguments!r}"
+    return [sys.executable, "-c", code]
+
+
+def in_child(function: Callable[..., T], *arguments: object) -> T:
+    """What it returns or raises. If it crashes the process, ChildProcessError."""
+    import subprocess
+
+    request = pickle.dumps((function, arguments))
+    done = subprocess.run(python_command(__name__, "answer_parent"), input=request, capture_output=True)
+    if done.returncode:
+        raise ChildProcessError("its reader crashed")
+    value: T | Exception = pickle.loads(done.stdout)
+    if isinstance(value, Exception):
+        raise value
+    return value
+
+
+def answer_parent() -> None:
+    function, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        value = function(*arguments)
+    except Exception as error:
+        value = error
+    pickle.dump(value, sys.stdout.buffer)

@@ -20,7 +20,7 @@ from clusteraudit.kinds import Kind
 from clusteraudit.wording import count, listed
 
 _PADDED = re.compile(r"^ *0\d", re.MULTILINE)
-"""007 is a name, and not the node 7."""
+"""007 is not the node 7."""
 
 
 def from_edge_list(table: Table, options: ReadOptions) -> Dataset:
@@ -80,16 +80,18 @@ def _nodes(table: Table, columns: list[int]) -> tuple[Ints, tuple[str, ...]]:
     """Each edge's two nodes. Numbered nodes come in order of number, named ones as they first appear."""
     ids = table.values[:, columns]
     padded = any(_PADDED.search("\n".join(table.spelled.get(column, ()))) for column in columns)
-    if (ids == np.round(ids)).all() and np.abs(ids).max() < 2**53 and not padded:
+    numbered = (ids == np.round(ids)).all() and np.abs(ids).max() < 2**53
+    if numbered and not padded:
         numbers, ends = np.unique(ids.astype(np.int64), return_inverse=True)
         return ends.reshape(-1, 2), tuple(map(str, numbers.tolist()))
     if not np.isnan(ids).any() and (ids % 1 > 0).mean() > 0.25 and len(np.unique(ids)) > len(ids) // 2:
         raise UsageError(
             "The first two columns hold fractions, not nodes. Leave --edges out for points or a matrix."
         )
-    places: dict[str, int] = {}
-    pairs = zip(*map(table.texts, columns), strict=True)
-    found = np.array([places.setdefault(name, len(places)) for pair in pairs for name in pair], dtype=np.intp)
+    names = [name for pair in zip(*map(table.texts, columns), strict=True) for name in pair]
+    ordered = [names[at] for at in ids.argsort(axis=None, kind="stable")] if numbered else names
+    places = {name: place for place, name in enumerate(dict.fromkeys(ordered))}
+    found = np.array([places[name] for name in names], dtype=np.intp)
     if "" in places:
         row, end = divmod(int((found == places[""]).argmax()), 2)
         raise UsageError(

@@ -16,6 +16,14 @@ def named(rows: Ints, names: Names) -> str:
     return listed([names[row] for row in rows], 6)
 
 
+def braces(partition: Partition, names: Names) -> str:
+    separator = ", " if any(" " in name for name in names) else " "
+    clusters = [rows for rows in partition.clusters() if not partition.noise[rows[0]]]
+    text = [f"{{{separator.join(names[row] for row in rows)}}}" for rows in clusters]
+    noise = separator.join(names[row] for row in np.flatnonzero(partition.noise).tolist())
+    return " ".join([*text, *[f"(noise: {noise})"] * bool(noise)])
+
+
 def changed(trial: Trial) -> Ints:
     """The pairs whose value differs between the two inputs."""
     assert trial.after is not None

@@ -12,12 +12,12 @@ from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.reach import Reacher
 from clusteraudit.inputs import Input
 from clusteraudit.laws.trial import Same, Trial
+from clusteraudit.laws.words import braces
 from clusteraudit.measures.judge import close
 from clusteraudit.measures.laws import RICHNESS
 from clusteraudit.measures.search import failure_result
 from clusteraudit.measures.subject import Measure, Scored, labelled
 from clusteraudit.partition import Partition, all_partitions
-from clusteraudit.report.phrases import braces
 from clusteraudit.results import Result
 from clusteraudit.subjects.subject import Answer, SubjectFailure
 from clusteraudit.witness import Scores, Witness, object_names

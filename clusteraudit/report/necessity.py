@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import Any
 
+from clusteraudit.laws.words import braces
 from clusteraudit.report.console import Block, indented, text
 from clusteraudit.report.json import audit_json
-from clusteraudit.report.phrases import braces
 from clusteraudit.report.taxonomy import grid_blocks
 from clusteraudit.report.terminal import finding
 from clusteraudit.taxonomy.necessity import CHARACTERISATION, Example, Necessity

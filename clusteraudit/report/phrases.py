@@ -8,7 +8,7 @@ import numpy as np
 
 from clusteraudit.geometry import geometry
 from clusteraudit.laws import LAWS
-from clusteraudit.laws.words import named
+from clusteraudit.laws.words import braces, named
 from clusteraudit.partition import Partition
 from clusteraudit.results import Audit, Impact, Result, Scope, Verdict
 from clusteraudit.witness import Witness, movers
@@ -91,14 +91,6 @@ def reasons(audit: Audit, *, errors: bool = False) -> Iterator[str]:
             laws[summary(result) + where, result.reason][result.law] = None
     for (verdict, reason), names in laws.items():
         yield f"{listed(list(names), most=30)}: {verdict}; {reason}."
-
-
-def braces(partition: Partition, names: Sequence[str]) -> str:
-    separator = ", " if any(" " in name for name in names) else " "
-    clusters = [rows for rows in partition.clusters() if not partition.noise[rows[0]]]
-    text = [f"{{{separator.join(names[row] for row in rows)}}}" for rows in clusters]
-    noise = separator.join(names[row] for row in np.flatnonzero(partition.noise).tolist())
-    return " ".join([*text, *[f"(noise: {noise})"] * bool(noise)])
 
 
 def _sizes(partition: Partition) -> str:

@@ -6,7 +6,6 @@ import pickle
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -18,12 +17,11 @@ import cloudpickle
 import numpy as np
 
 from clusteraudit.inputs import Input
-from clusteraudit.processes import ONE_THREAD, kill_tree
+from clusteraudit.processes import ONE_THREAD, kill_tree, python_command
 from clusteraudit.subjects.sources import Sources
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import Answer, Subject, SubjectFailure
 
-_START = "import sys; sys.path[:] = {path!r}; from clusteraudit.subjects.host import serve; serve({parent})"
 _LEAST_TIME_TO_LOAD = 15.0
 _WARM_UP = 3.0
 """Extra seconds for a process's first call, which may import libraries."""
@@ -47,10 +45,9 @@ class Sandbox(Subject):
     def _start(self) -> None:
         self._scratch = Path(tempfile.mkdtemp(prefix="clusteraudit-"))
         self._deadline, self._late, self._extra = math.inf, False, _WARM_UP
-        path = [os.path.abspath(entry) for entry in sys.path]
         with (self._scratch / "stderr").open("ab") as errors:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", _START.format(path=path, parent=os.getpid())],
+                python_command("clusteraudit.subjects.host", "serve", os.getpid()),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,

@@ -211,3 +211,11 @@ def test_damaged_text_gives_sound_data_or_a_message(tmp_path_factory, name, dama
     assert data.names is None or len(data.names) == data.n
     assert np.isfinite(data.values if data.kind == "points" else data.values.max()).all()
     assert data.kind == "points" or abs(data.values - data.values.T).max() == 0
+
+
+@pytest.mark.parametrize("place", [145, 177])
+def test_a_mat_file_that_would_crash_scipy_gets_a_message(read, place):
+    content = bytearray(saved(savemat, {"X": X, "names": np.array(ABC, dtype=object)}))
+    content[place] ^= 0xFF
+    with pytest.raises(UsageError, match="damaged"):
+        read(bytes(content))

@@ -1,5 +1,6 @@
 """MATLAB's .mat, in versions 4 to 7."""
 
+import io
 import warnings
 from typing import Any
 
@@ -12,6 +13,7 @@ from clusteraudit.data.interpret import from_array, from_sparse
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.data.source import Source, library_errors
 from clusteraudit.errors import UsageError
+from clusteraudit.processes import in_child
 
 NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
 
@@ -23,14 +25,19 @@ def matches(source: Source) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Dataset:
-    from scipy.io import loadmat, whosmat
-
     if source.head.startswith(b"MATLAB 7.3"):
         raise UsageError("It is a MATLAB 7.3 (HDF5) file, which is not read. Save it with save(..., '-v7').")
+    # One wrong byte in a variable's type can crash SciPy's reader, and the process with it.
+    with library_errors("MATLAB file"):
+        return in_child(_read, source.rewound().read(), options)
+
+
+def _read(content: bytes, options: ReadOptions) -> Dataset:
+    from scipy.io import loadmat, whosmat
 
     def variable(name: str) -> Any:
         with library_errors("MATLAB file"), warnings.catch_warnings(action="error", category=UserWarning):
-            value: Any = loadmat(source.rewound(), variable_names=[name])[name]  # type: ignore[arg-type]
+            value: Any = loadmat(io.BytesIO(content), variable_names=[name])[name]  # type: ignore[arg-type]
             if hasattr(value, "check_format"):
                 value.check_format(full_check=True)
             return value
@@ -40,7 +47,7 @@ def read(source: Source, options: ReadOptions) -> Dataset:
         return [str(cell[0]) for cell in cells if cell.size == 1 and cell.dtype.kind == "U"]
 
     with library_errors("MATLAB file"):
-        listing = whosmat(source.rewound())  # type: ignore[arg-type]
+        listing = whosmat(io.BytesIO(content))  # type: ignore[arg-type]
     classes = {name: matlab_class for name, _, matlab_class in listing}
     numeric = {name: shape for name, shape, _ in listing if classes[name].startswith(NUMERIC)}
     chosen, notes = choose_array(numeric, [*classes], options.array)
