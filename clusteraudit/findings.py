@@ -26,7 +26,8 @@ def save_witnesses(results: Iterable[Result], folder: Path) -> list[Path]:
             sides = (x.values.tobytes() for x in (witness.trial.before, witness.trial.after) if x)
             about = ascii((witness.subject.name, witness.subject.params, witness.change))
             mark = zlib.crc32(about.encode() + b"".join(sides))
-            name = re.sub(r"[^\w-]+", "-", f"{result.law}-{result.scope}-{mark:08x}")
+            whose = (witness.subject.algo or "program").rpartition(":")[2].strip("<>")[:40]
+            name = re.sub(r"[^\w-]+", "-", f"{result.law}-{result.scope}-{whose}-{mark:08x}")
             write_witness(witness, path := folder / f"{name}.json")
             saved.append(path)
     return list(dict.fromkeys(saved))

@@ -53,9 +53,8 @@ class Gate:
                     found.append(Breach(law, f"{why}: {result.reason}" if result.reason else why, result))
         for law in self.known_violations:
             if audit.verdict(law) != "violated":
-                found.append(
-                    Breach(law, f"is a known violation, but is now {audit.verdict(law)}: the entry is stale")
-                )
+                why = f"is now {audit.verdict(law)}: the entry is stale, or it needs more trials"
+                found.append(Breach(law, f"is a known violation, but {why}"))
         return found
 
 

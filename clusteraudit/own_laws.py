@@ -43,6 +43,7 @@ class _Change(Map):
     law: str
     function: Callable[[Floats, Rng], ArrayLike]
     seed: int = 0
+    told = False
 
     def __call__(self, x: Input) -> Input:
         """The input unchanged, which is no trial, where the change leaves what a subject may get."""

@@ -93,6 +93,8 @@ class Audit:
     arguments: tuple[str, ...] = ()
     """The arguments of the command that repeats this audit, but for its laws and scopes."""
     verb: Literal["check", "measure"] = "check"
+    largest: float | None = None
+    """The share of the data's objects in the subject's largest cluster."""
 
     def result(self, law: str, scope: Scope = "general") -> Result | None:
         return next((each for each in self.results if (each.law, each.scope) == (law, scope)), None)

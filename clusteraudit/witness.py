@@ -87,6 +87,7 @@ class Witness:
     ) -> "Witness":
         """Without the large caches that a search leaves on inputs and answers."""
         trial = replace(trial, before=trial.before.again(), after=trial.after and trial.after.again())
+        trial = trial if trial.map and trial.map.told else replace(trial, map=None)
         first, second = (each and Partition(each.labels) for each in (first, second))
         return cls(law, subject, trial, first, second, change, names, target)
 

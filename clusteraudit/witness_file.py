@@ -6,6 +6,7 @@ import json
 import math
 import os
 import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -199,6 +200,15 @@ def read_witness(path: Path) -> Witness:
         raise UsageError(
             f"{path} is not a witness: {cause}. Save one with check --witnesses FOLDER."
         ) from error
+
+
+def read_witnesses(places: Iterable[str]) -> Iterator[tuple[str, Witness]]:
+    """From files and folders, each with its file."""
+    for place in map(Path, places):
+        files = sorted(place.glob("*.json")) if place.is_dir() else [place]
+        if not files:
+            raise UsageError(f"There are no witnesses to replay in {place}. Save some with --witnesses.")
+        yield from ((str(file), read_witness(file)) for file in files)
 
 
 def write_witness(witness: Witness, path: Path) -> None:

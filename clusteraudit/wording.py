@@ -48,3 +48,7 @@ def plain(text: str) -> str:
 def inert(text: str) -> str:
     """For a cell of CSV. A spreadsheet runs one that starts like a formula, unless an apostrophe is first."""
     return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + plain(text)
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"

@@ -60,7 +60,16 @@ def test_an_option_has_one_type_in_every_command():
 
 @pytest.mark.parametrize(
     ("words", "offered"),
-    [("tax", "taxonomy"), ("check --algo aver", "average-linkage"), ("check --law inn", "inner-consistency")],
+    [
+        ("tax", "taxonomy"),
+        ("check --algo aver", "average-linkage"),
+        ("check --law inn", "inner-consistency"),
+        ("check --law hierarchy,inn", "hierarchy,inner-consistency"),
+        ("measure --measure si", "silhouette"),
+        ("measure --law p", "permutation-invariance"),
+        ("overfit --objective m", "modularity"),
+        ("cluster --convert ch", "chord"),
+    ],
 )
 def test_shell_completion(cli, monkeypatch, capfd, words, offered):
     monkeypatch.setenv("_CLUSTERAUDIT_COMPLETE", "bash_complete")

@@ -424,6 +424,14 @@ def isolates_row_0(d, k):
     return np.append(k, cut(d[1:, 1:], k - 1)) if len(d) > 2 else np.arange(2)
 
 
+@fault("chunks and rows", "permutation-invariance")
+def loses_the_pair_across_a_seam(d, k):
+    if len(d) > 64:
+        d = d.copy()
+        d[63, 64] = d[64, 63] = d.max()
+    return cut(d, k)
+
+
 # Zero distances.
 
 
@@ -454,6 +462,17 @@ def duplicates_become_noise(x, k):
     labels = cut(distances(x), k)
     labels[np.triu(cdist(x, x) == 0, 1).any(axis=0)] = -1
     return labels
+
+
+@fault("zero distances", "order-consistency", "similarity")
+def zero_similarity_is_missing(s, k):
+    return cut(-np.where(s == 0, np.median(s), s), k)
+
+
+@fault("zero distances", "input-unchanged", "points")
+def clears_constant_features(x, k):
+    x[:, np.ptp(x, axis=0) == 0] = 0
+    return cut(distances(x), k)
 
 
 # Minimum cluster sizes.
@@ -488,6 +507,11 @@ def two_percent_is_absorbed(d, k):
     return with_nearest(d, kept, labels[kept]) if len(kept) else labels
 
 
+@fault("cluster sizes", "cluster-count")
+def always_merges_once(d, k):
+    return cut(d, min(k, len(d) - 1))
+
+
 # Rare randomness.
 
 
@@ -497,6 +521,11 @@ def one_run_in_100_strays(d, k):
     if random.random() < 0.01:
         labels[random.randrange(len(d))] = random.randrange(k)
     return labels
+
+
+@fault("rare randomness", "determinism")
+def one_run_in_500_takes_another_linkage(d, k):
+    return cut(d, k, "complete" if random.random() < 0.002 else "average")
 
 
 @fault("rare randomness", "determinism")

@@ -2,11 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from clusteraudit.engine.plan import Plan
-from clusteraudit.results import Result
+from clusteraudit.laws import LAWS
+from clusteraudit.partition import Partition
+from clusteraudit.results import Audit, Result
 from clusteraudit.subjects.subject import Traits
 from clusteraudit.wording import listed
+
+_OF_THEORY = {law.name for law in LAWS if law.group != "implementation"}
 
 
 def _seeding(plan: Plan, traits: Traits) -> str:
@@ -15,6 +22,17 @@ def _seeding(plan: Plan, traits: Traits) -> str:
     if plan.spec.params.get(traits.seed_param) is not None:
         return f"Its {traits.seed_param} is set, so something inside it draws from another generator."
     return f"Fix its seed with --param {traits.seed_param}=0 and audit again."
+
+
+def with_shape(audit: Audit, answer: Partition) -> Audit:
+    """An answer with nearly all objects in one cluster survives most changes, and is seldom of use."""
+    largest, notes = float(np.bincount(answer.index).max() / answer.n), audit.notes
+    if answer.trivial:
+        shape = "one cluster" if answer.count == 1 else "all noise" if answer.noise.all() else "all alone"
+        notes += (f"Its answer on this data is {shape}. Check its parameters against the data's units.",)
+    elif largest > 0.9:
+        notes += ("It puts over 90% of this data in one cluster, which leaves little to move.",)
+    return replace(audit, largest=largest, notes=notes)
 
 
 def remarks(results: Sequence[Result], plan: Plan, traits: Traits) -> Iterator[str]:
@@ -35,6 +53,9 @@ def remarks(results: Sequence[Result], plan: Plan, traits: Traits) -> Iterator[s
             "distances. That gave the same partition, and leaves real points room to move inside a cluster."
         )
 
+    if plan.is_short and any((result.scope, result.verdict) == ("general", "held") for result in results):
+        yield "With so few --trials, a ✓ is weak evidence: some violations take hundreds."
+
     violated = {result.law for result in results if result.verdict == "violated"}
     if "determinism" in violated or any("randomness" in (result.reason or "") for result in results):
         yield f"The subject is random: one input gets different answers. {_seeding(plan, traits)}"
@@ -43,6 +64,12 @@ def remarks(results: Sequence[Result], plan: Plan, traits: Traits) -> Iterator[s
             f"A random start picks rows by number, so with a fixed {traits.seed_param} another row order "
             "acts like another seed. That is the usual cause when such a subject depends on row order; "
             "more restarts make it rarer."
+        )
+
+    if traits.seed_param and any(each.verdict == "violated" and each.law in _OF_THEORY for each in results):
+        yield (
+            "If it searches from a random start, a counterexample may be a local optimum, and none for its "
+            "objective. The exact built-ins, such as exact-k-means, audit objectives."
         )
 
     failed_on = [r.witness.trial.before.n for r in results if r.verdict == "error" and r.witness]

@@ -9,7 +9,6 @@ from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.reach import Reacher
 from clusteraudit.engine.workers import one_thread
 from clusteraudit.errors import UsageError
-from clusteraudit.laws import find_law
 from clusteraudit.laws.law import Law, TrialLaw
 from clusteraudit.partition import Partition
 from clusteraudit.results import Result, Verdict
@@ -27,7 +26,7 @@ _RESTARTS = 8
 def lapsed(law: str, outcome: Outcome, calls: int, who: str = "subject", what: str = "partition") -> Result:
     """The result for a witness that no longer stands."""
     reasons: dict[Outcome, tuple[Verdict, str]] = {
-        "kept": ("held", f"the {who} now keeps the law on these inputs"),
+        "kept": ("held", f"the {who} keeps the law on these inputs"),
         "void": ("not-applicable", "the law's premise is not true of these inputs and their partition"),
         "tie": ("tie-dependent", f"the {what} changes only through a tie"),
         "rounding": ("tie-dependent", f"the {what} changes only through a tie or float64 rounding"),
@@ -37,11 +36,10 @@ def lapsed(law: str, outcome: Outcome, calls: int, who: str = "subject", what: s
     return Result(law, "general", verdict, 1, calls, reason)
 
 
-def replay(witness: Witness, law: Law | None = None) -> Result:
-    """`violated` while the witness stands. `law` is needed only for a law of the user's own."""
+def replay(witness: Witness, law: Law) -> Result:
+    """`violated` while the witness stands."""
     if witness.scores:
         raise UsageError("The witness is for a quality measure. Try it with `clusteraudit replay`.")
-    law = law or find_law(witness.law)
     with open_subject(witness.subject.checked()) as subject, one_thread():
         kind = witness.trial.before.kind
         if subject.traits.kinds and kind not in subject.traits.kinds:

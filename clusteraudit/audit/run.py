@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clusteraudit.audit.follow_up import followed_up
 from clusteraudit.audit.prepare import planned
-from clusteraudit.audit.remarks import remarks
+from clusteraudit.audit.remarks import remarks, with_shape
 from clusteraudit.audit.request import Request
 from clusteraudit.audit.tasks import Runner, Task
 from clusteraudit.chance import stream
@@ -39,7 +39,7 @@ def run_audit(request: Request, jobs: int | None = None, progress: Progress | No
         subject.reseed(request.seed % 2**31)
         try:
             for x in plan.data[:1]:
-                subject.call(x, plan.k)
+                audit = with_shape(audit, subject.call(x, plan.k))
         except SubjectFailure as failure:
             return _failed(audit, request, failure, "on the unchanged data", plan.names)
         audit, plan = _surveyed(audit, request, subject, plan)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
 from typing import Any
 
 from clusteraudit.algorithms import BY_NAME
@@ -22,7 +21,7 @@ from clusteraudit.subjects.handed import handed
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
 from clusteraudit.witness import Witness
-from clusteraudit.witness_file import read_witness
+from clusteraudit.witness_file import read_witnesses
 
 
 @dataclass(frozen=True)
@@ -36,14 +35,6 @@ class Job:
     replays: tuple[tuple[str, Witness], ...] = ()
     law_file: str | None = None
     name: str = ""
-
-
-def _saved(places: Iterable[str]) -> Iterator[tuple[str, Witness]]:
-    for place in map(Path, places):
-        files = sorted(place.glob("*.json")) if place.is_dir() else [place]
-        if not files:
-            raise UsageError(f"There are no witnesses to replay in {place}. Save some with --witnesses.")
-        yield from ((str(file), read_witness(file)) for file in files)
 
 
 def _subjects(algorithm: object, given: Mapping[str, Any]) -> tuple[SubjectSpec, SubjectSpec]:
@@ -89,7 +80,7 @@ def make_job(algorithm: object, data: object, settings: Mapping[str, Any]) -> Jo
     known = {law.name: why for name, why in given.get("known_violations", {}).items() for law in laws([name])}
     if both := [law.name for law in required if law.name in known]:
         raise UsageError(f"{both[0]} is both required and a known violation. Keep it in one of the two.")
-    replays = tuple(_saved(given.get("replay", ())))
+    replays = tuple(read_witnesses(given.get("replay", ())))
     also = laws([*required, *known, *(each.law for _, each in replays), *(() if chosen else own.values())])
     if given.get("laws") == () and not (chosen := also):
         raise UsageError("An empty list of laws runs only those of the gate, and it has none. Name some.")

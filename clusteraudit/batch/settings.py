@@ -39,6 +39,7 @@ class Settings(TypedDict, total=False):
     largest_component: bool
     standardize: bool
     columns: str | Iterable[str | int]
+    exclude: str | Iterable[str | int]
     array: str | None
     header: bool | None
     row_names: bool | None
@@ -100,6 +101,10 @@ def _several(check: Check) -> Check:
     return each
 
 
+def _column(name: str, value: Any) -> str:
+    return text(name, str(value) if isinstance(value, Integral) else value)
+
+
 def _law(name: str, value: Any) -> str | Law:
     return value if isinstance(value, Law) else text(name, value)
 
@@ -123,7 +128,8 @@ CHECKS: dict[str, Check] = {
     **{each.name: flag if each.type in (bool, bool | None) else text for each in fields(ReadOptions)},
     "kind": _choice(KINDS),
     "convert": _choice(CONVERSIONS),
-    "columns": _several(lambda name, value: text(name, str(value) if isinstance(value, Integral) else value)),
+    "columns": _several(_column),
+    "exclude": _several(_column),
     "k": _whole(1),
     "params": _params,
     "takes": _choice(KINDS),

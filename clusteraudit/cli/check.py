@@ -43,6 +43,7 @@ def _reasons(context: click.Context, option: click.Parameter, given: tuple[str, 
     metavar="LAW=REASON",
     multiple=True,
     callback=_reasons,
+    shell_complete=options.complete_law,
     help="A law that must still be violated. Repeat it for more.",
 )
 @options.strict

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from clusteraudit.cli import options
+from clusteraudit.cli import completion, options
 from clusteraudit.cli.output import Output, note, progress, save_witnesses
 from clusteraudit.cli.reading import reading_options
 from clusteraudit.cli.subjects import subject_specs
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     "--measure",
     required=True,
     metavar="NAME",
+    shell_complete=completion.among(completion.measures, or_files=True),
     help="A measure from `clusteraudit list`, or file.py:name or module:name of a function f(x, labels).",
 )
 @click.option(

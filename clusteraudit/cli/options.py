@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from clusteraudit.cli import completion
 from clusteraudit.errors import UsageError
 from clusteraudit.files import check_writable
 from clusteraudit.kinds import KINDS
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from clusteraudit.subjects.spec import SubjectSpec
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+complete_law = completion.among(completion.laws)
 
 
 def _params(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
@@ -51,24 +54,11 @@ def _not_misplaced(context: click.Context, option: click.Parameter, word: str | 
             raise UsageError(
                 f"{word} is a law, and stands where the data file goes. Repeat --law or --require."
             )
-        if word in _complete_algo(context, option, word):
+        if word in completion.algorithms():
             raise UsageError(
                 f"{word} is an algorithm, and stands where the data file goes. Put --algo before it."
             )
     return word
-
-
-def complete_law(context: click.Context, option: click.Parameter, start: str) -> list[str]:
-    from clusteraudit.laws import LAWS
-
-    return [law.name for law in LAWS if law.name.startswith(start)]
-
-
-def _complete_algo(context: click.Context, option: click.Parameter, start: str) -> list[str]:
-    from clusteraudit.algorithms import BY_NAME
-    from clusteraudit.subjects.spec import SHORT_NAMES
-
-    return [name for name in (*BY_NAME, *SHORT_NAMES) if name.startswith(start)]
 
 
 def together(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
@@ -82,7 +72,7 @@ def algo(*, multiple: bool = False) -> Callable[[Function], Function]:
         "algos" if multiple else "algo",
         metavar="ALGO",
         multiple=multiple,
-        shell_complete=_complete_algo,
+        shell_complete=completion.among(completion.algorithms, or_files=True),
         help=f"A name from `clusteraudit list`, file.py:name or module:name.{again}",
     )
 

@@ -33,8 +33,8 @@ _QUIET_SECONDS = 10
 
 
 def _files_read(given: Mapping[str, Any]) -> Iterator[str | Path]:
-    yield from filter(None, map(given.get, ("data", "config", "witness", "labels", "law_file")))
-    yield from given.get("replay", ())
+    yield from filter(None, map(given.get, ("data", "config", "labels", "law_file")))
+    yield from (*given.get("replay", ()), *given.get("witness", ()))
     for subject in filter(None, (given.get("algo"), given.get("measure"), *given.get("algos", ()))):
         yield os.path.join(given.get("folder") or "", subject.rpartition(":")[0])
 

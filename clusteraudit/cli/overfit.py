@@ -5,13 +5,15 @@ from typing import Any
 
 import click
 
-from clusteraudit.cli import options
+from clusteraudit.cli import completion, options
 from clusteraudit.cli.output import Output, note, progress
 from clusteraudit.cli.reading import reading_options
 from clusteraudit.cli.subjects import subject_specs
 from clusteraudit.data.options import ReadOptions
 from clusteraudit.errors import UsageError
 from clusteraudit.gate import Exit
+
+_OBJECTIVES = "wss, cut, ratio-cut, ncut, modularity or bw"
 
 
 def _sizes(context: click.Context, option: click.Parameter, given: str | None) -> tuple[int, ...]:
@@ -44,7 +46,12 @@ def _example(out: Output, sizes: tuple[int, ...], splits: int, seed: int) -> Exi
 @click.argument("more", nargs=-1, metavar="--algo ALGO...")
 @options.algo(multiple=True)
 @options.command
-@click.option("--objective", metavar="NAME", help="The score: wss, cut, ratio-cut, ncut, modularity or bw.")
+@click.option(
+    "--objective",
+    metavar="NAME",
+    shell_complete=completion.among(completion.objectives),
+    help=f"The score, which DATA needs: {_OBJECTIVES}.",
+)
 @options.k
 @click.option(
     "--splits",
@@ -99,7 +106,7 @@ def overfit(
     if data is None:
         raise UsageError("Give a DATA file, or --example for the two-interval example.")
     if objective is None:
-        raise UsageError("Say what to score: --objective wss, cut, ratio-cut, ncut, modularity or bw.")
+        raise UsageError(f"Say what to score: --objective {_OBJECTIVES}.")
 
     from clusteraudit.data.load import load
     from clusteraudit.overfit import audit

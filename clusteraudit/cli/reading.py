@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from clusteraudit.cli.completion import among
 from clusteraudit.data.options import CONVERSIONS, ReadOptions
 from clusteraudit.kinds import KINDS
 
@@ -29,6 +30,7 @@ OPTIONS = (
         metavar="LIST",
         help="The columns to use: names, positions from 1 or ranges, as in height,weight or 2-5.",
     ),
+    click.option("--exclude", multiple=True, metavar="LIST", help="Columns that are no features."),
     click.option(
         "--array", metavar="NAME", help="The variable of a .npz or .mat file, or a workbook's sheet."
     ),
@@ -42,6 +44,7 @@ OPTIONS = (
     click.option(
         "--convert",
         metavar="RULE",
+        shell_complete=among(lambda: CONVERSIONS),
         help=f"How distances and similarities become each other: {', '.join(CONVERSIONS)}.",
     ),
 )

@@ -14,7 +14,7 @@ from clusteraudit.errors import UsageError
 
 @click.command()
 @click.argument("data", required=False, type=click.Path())
-@click.argument("more", nargs=-1, metavar="--require LAW...")
+@click.argument("more", nargs=-1, metavar="--require LAW...", shell_complete=options.complete_law)
 @options.require
 @options.law_file
 @options.algo(multiple=True)

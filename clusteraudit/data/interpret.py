@@ -30,7 +30,7 @@ LEAST_CONDENSED = 8
 def from_table(table: Table, options: ReadOptions) -> Dataset:
     if options.edges:
         return edges.from_edge_list(table, options)
-    if options.kind == "points" or (options.columns and not options.kind):
+    if options.kind == "points" or ((options.columns or options.exclude) and not options.kind):
         return from_points(table, options)
     if dataset := find_matrix(table, options):
         return dataset
@@ -116,7 +116,9 @@ def from_columns(
     """For data frames and record arrays, whose columns have names and types. An index is never a feature."""
     nominal = []
     if index is not None and options.row_names is not False:
-        nominal.append(len(items) if options.columns else 0)  # positions count the frame's own columns
+        nominal.append(
+            len(items) if options.columns or options.exclude else 0
+        )  # positions count the frame's own columns
         items = [
             *items[: nominal[0]],
             ("", index.astype(str if index.dtype.kind in "mM" else object)),

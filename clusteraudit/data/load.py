@@ -88,8 +88,12 @@ def _from_memory(source: Any, options: ReadOptions) -> Dataset:
 
 
 def _prepared(dataset: Dataset, options: ReadOptions) -> Dataset:
-    if dataset.kind != "points" and (options.standardize or (options.columns and not options.edges)):
-        option = "--standardize" if options.standardize else "--columns"
+    for_features = {
+        "--standardize": options.standardize,
+        "--columns": options.columns and not options.edges,
+        "--exclude": options.exclude,
+    }
+    if dataset.kind != "points" and (option := next(filter(for_features.get, for_features), None)):
         raise UsageError(
             f"{option} is for features, not a {dataset.kind} matrix. Leave it out, or pass --kind points."
         )

@@ -19,6 +19,8 @@ class ReadOptions:
     standardize: bool = False
     columns: tuple[str, ...] = ()
     """Column names, positions from 1, or ranges of positions such as 2-5."""
+    exclude: tuple[str, ...] = ()
+    """Columns that are no features, given in the same way."""
     array: str | None = None
     """The variable of a .npz or .mat file, or the sheet of a workbook."""
     header: bool | None = None

@@ -6,11 +6,11 @@ import numpy as np
 
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.options import ReadOptions
+from clusteraudit.data.point_notes import column_notes, missing_rows_note, units_note
 from clusteraudit.data.tables import headings
 from clusteraudit.data.tables.cells import is_whole, tidy
 from clusteraudit.data.tables.table import Table
 from clusteraudit.errors import UsageError, unknown
-from clusteraudit.wording import count, listed
 
 
 def from_points(table: Table, options: ReadOptions) -> Dataset:
@@ -21,12 +21,15 @@ def from_points(table: Table, options: ReadOptions) -> Dataset:
     notes = [*table.notes]
     if options.columns:
         features = chosen_columns(table, options.columns)
-        if declared := [column for column in features if column in table.nominal]:
-            raise UsageError(f"Column {table.title(declared[0])} holds no numbers. Take it out of --columns.")
+        if declared := [column for column in features if column in texts]:
+            title = table.title(declared[0])
+            raise UsageError(f"Column {title} holds text. Take it out of --columns, or code it as numbers.")
     else:
         unfilled = np.flatnonzero(np.isnan(table.values).all(axis=0)).tolist()
         aside = {*texts, *identifiers, *(column for column in unfilled if column not in table.words)}
         features = [column for column in range(table.width) if column not in aside]
+    excluded = chosen_columns(table, options.exclude)
+    features = [column for column in features if column not in excluded]
     table.refuse_uneven_rows(max(features, default=0) + 1)
     if not features and table.height == 1:
         raise UsageError("It has one row of text, and no data below. Check the step that wrote it.")
@@ -39,15 +42,17 @@ def from_points(table: Table, options: ReadOptions) -> Dataset:
     values = table.values if features == [*range(table.width)] else table.values[:, features]
     whole = ~np.isnan(values).any(axis=1)
     if not whole.all():
-        notes.append(_missing_rows_note(table, features, np.flatnonzero(~whole).tolist()))
+        notes.append(missing_rows_note(table, features, np.flatnonzero(~whole).tolist()))
         values = values[whole]
     if np.isinf(values).any():
         row, at = divmod(int(np.isinf(values).argmax()), len(features))
         place = table.place(int(np.flatnonzero(whole)[row]), features[at])
         raise UsageError(f"The value in {place} is infinite. Correct it, or write NA to leave the row out.")
-    naming = [column for column in (*texts, *identifiers) if column not in features]
+    naming = [column for column in (*texts, *identifiers) if column not in (*features, *excluded)]
+    naming.sort(key=lambda column: _holds_dates(table, column))
     source, names = _names(table, [0] if options.row_names else naming, options)
-    notes += _column_notes(table, features, source, options)
+    notes += column_notes(table, features, excluded, source, options)
+    notes += units_note(table, features, values, options)
     kept = names and tuple(name for name, keep in zip(names, np.ravel(whole), strict=True) if keep)
     rows = None if whole.all() else np.flatnonzero(whole)
     return Dataset(np.ascontiguousarray(values), "points", kept or None, notes=tuple(notes), rows=rows)
@@ -67,16 +72,12 @@ def chosen_columns(table: Table, wanted: tuple[str, ...]) -> list[int]:
         elif match := re.fullmatch(r"(\d{1,9})(?:[-:](\d{1,9}))?", item):
             first, last = int(match[1]), int(match[2] or match[1])
             if not 1 <= first <= last <= table.width:
-                raise UsageError(
-                    f"There is no column {item}. Give --columns positions from 1 to {table.width}."
-                )
+                raise UsageError(f"There is no column {item}. Give positions from 1 to {table.width}.")
             columns += range(first - 1, last)
         elif header:
             raise unknown("column", item, filter(None, header))
         else:
-            raise UsageError(
-                f"The columns have no names, so none is {item!r}. Give --columns positions from 1."
-            )
+            raise UsageError(f"The columns have no names, so none is {item!r}. Give positions from 1.")
     return [*dict.fromkeys(columns)]
 
 
@@ -96,7 +97,11 @@ def _identifiers(table: Table, options: ReadOptions) -> list[int]:
     found = [
         column
         for column, heading in enumerate(table.header or ())
-        if headings.IDENTIFIER.fullmatch(heading) and not _has_fractions(table, column)
+        if (
+            headings.IDENTIFIER.fullmatch(heading)
+            or (headings.CODE.fullmatch(heading) and (table.values[:, column] >= 100).any())
+        )
+        and not _has_fractions(table, column)
     ]
     if options.row_names is not None:
         return [0] * options.row_names + [column for column in found if column]
@@ -119,6 +124,10 @@ def _has_fractions(table: Table, column: int) -> bool:
     return column not in table.words and bool((table.values[:, column] % 1 > 0).any())
 
 
+def _holds_dates(table: Table, column: int) -> bool:
+    return bool(headings.DATE.match(next(iter(table.words.get(column, {}).values()), "")))
+
+
 def _names(table: Table, columns: list[int], options: ReadOptions) -> tuple[int | None, list[str] | None]:
     for column in columns if options.row_names is not False else ():
         names = table.texts(column)
@@ -126,39 +135,3 @@ def _names(table: Table, columns: list[int], options: ReadOptions) -> tuple[int 
         if all(names) and (announced or len(set(names)) == len(names)):
             return column, names
     return None, None
-
-
-def _missing_rows_note(table: Table, features: list[int], rows: list[int]) -> str:
-    gaps = np.isnan(table.values[np.ix_(rows, features)]).sum(axis=0)
-    worst = table.title(features[int(gaps.argmax())])
-    if table.height - len(rows) < 2:
-        raise UsageError(
-            f"{len(rows):,} of the {table.height:,} rows have missing values, mostly in column {worst}. "
-            "Fill them in, or choose fuller columns with --columns."
-        )
-    lines = listed([table.line(row) for row in rows])
-    blame = f" Column {worst} lacks the most (see --columns)." if 10 * len(rows) > table.height else ""
-    return f"Left out {count(len(rows), 'row')} with missing values: {lines}.{blame}"
-
-
-def _column_notes(table: Table, features: list[int], source: int | None, options: ReadOptions) -> list[str]:
-    notes = []
-    if source is not None:
-        aside = (
-            "" if table.is_text(source) or options.row_names else ", which is not a feature (see --columns)"
-        )
-        notes.append(f"Names come from column {table.title(source)}{aside}.")
-    reasons: dict[str, list[str]] = {}
-    for column in sorted(set(range(table.width)) - {*features, source}):
-        if options.columns:
-            reason = "not in --columns"
-        elif table.is_text(column):
-            reason = "of text"
-        else:
-            reason = "of ids" if table.number_count(column) else "with no values"
-        reasons.setdefault(reason, []).append(table.title(column))
-    for reason, titles in reasons.items():
-        notes.append(f"Left out {count(len(titles), 'column')} {reason}: {listed(titles)}.")
-    if table.header:
-        notes.append(f"Features: {listed([table.title(column) for column in features], 12)}.")
-    return notes

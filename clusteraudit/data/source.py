@@ -25,7 +25,7 @@ HEAD = 2**20
 SAMPLE = 2**24
 PACKERS = {b"\x1f\x8b": "gzip", rb"BZh[1-9]1AY": "bz2", b"\xfd7zXZ\x00": "lzma"}
 # Offered more code pages, the detector takes a quarter of short Western files for one of the others.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Source:
         if encoding is None:
             raise UsageError("It is not text, nor a .npy, .npz, .mat or .xlsx file. Save it as one of those.")
         self.detected_encoding = encoding
-        return encoding
+        return "utf-8" if encoding == "ascii" else encoding
 
     @cached_property
     def opening(self) -> list[str]:

@@ -71,6 +71,13 @@ def _walk(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
     return rng.permutation(steps.cumsum(axis=0))
 
 
+def _beads(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    """A line in row order, whose k - 1 gaps are barely wider than its steps: every neighbour counts."""
+    steps = 1 + 0.3 * rng.random(n)
+    steps[rng.permutation(n - 1)[: k - 1] + 1] += 0.4
+    return np.outer(steps.cumsum(), rng.standard_normal(dimensions) / math.sqrt(dimensions))
+
+
 def _grid(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
     """Ties and duplicates."""
     return rng.integers(2 + int((2 * n) ** (1 / dimensions)), size=(n, dimensions)).astype(float)
@@ -88,6 +95,7 @@ MANY_POINTS = (
     _outliers,
     _outliers,
     _walk,
+    _beads,
     _grid,
 )
 """Many random points make one lump and a few strays, on which most algorithms and their faults agree."""

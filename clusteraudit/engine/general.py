@@ -18,12 +18,15 @@ from clusteraudit.laws.trial import Same, Trial
 from clusteraudit.results import Result
 from clusteraudit.subjects.subject import Subject, SubjectFailure
 
+_REPEATS = 8
+"""Second runs in a trial of determinism, where they are cheap: some code is random once in 500 calls."""
+
 
 class _Search:
     def __init__(self, subject: Subject, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.plan, self.law, self.rng = plan, law, rng
         self.judge = Judge(subject, law, plan.care)
-        self.source = Source(self.judge, plan.habitat, plan.kind, plan.k, rng)
+        self.source = Source(self.judge, plan, plan.k, rng)
 
     def _onward(self, trial: Trial) -> Input | None:
         """Now and then a changed input starts the next trial: changes add up to shapes that no family has."""
@@ -34,6 +37,7 @@ class _Search:
 
     def violations(self, tally: Tally, sizes: range | None = None) -> Iterator[Ruling]:
         judge, k, habitat = self.judge, self.plan.k, self.plan.habitat
+        repeats = _REPEATS if habitat.cost == "light" and judge.subject.traits.sort != "built-in" else 1
         while not tally.done:
             trial = None
             try:
@@ -42,7 +46,10 @@ class _Search:
                     x = starts.pop()
                     first = judge.answer(x, k)
                     trial = judge.suspects.pop() if judge.suspects else self.law.move(x, k, first, self.rng)
-                    tally.add(ruling := trial and judge.rule(trial, strict=True))
+                    tally.add(
+                        ruling := trial
+                        and judge.rule(trial, strict=True, patience=repeats if x.n <= 30 else 1)
+                    )
                     judge.suspects = [
                         each for each in judge.suspects if not trial or each.before is not trial.before
                     ]

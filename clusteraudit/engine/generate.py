@@ -15,20 +15,23 @@ from clusteraudit.engine.families import (
     from_points,
     groups,
 )
-from clusteraudit.engine.habitat import Habitat, rescaled
+from clusteraudit.engine.habitat import rescaled
 from clusteraudit.engine.judge import Judge
+from clusteraudit.engine.plan import Plan
 from clusteraudit.inputs import Input
-from clusteraudit.kinds import Kind
 from clusteraudit.laws.consistent_moves import lengths_from
 
-_SMALL_FIRST = 24
+_PLAIN_FIRST = 12
 _GOLDEN = 0.6180339887498949
 
 
 class Source:
-    def __init__(self, judge: Judge, habitat: Habitat, kind: Kind, k: int | None, rng: Rng) -> None:
-        self.judge, self.habitat, self.k, self.rng = judge, habitat, k, rng
-        self.kind: Kind = kind
+    def __init__(self, judge: Judge, plan: Plan, k: int | None, rng: Rng) -> None:
+        self.judge, self.k, self.rng = judge, k, rng
+        self.habitat = habitat = plan.habitat
+        self.kind = kind = plan.kind
+        self._small_first = min(24, plan.general_trials // 12)
+        """Small inputs give the best witnesses, but violate less often: a short search soon goes on."""
         self.most = max(habitat.lively, min(habitat.most, judge.law.rows(kind) or habitat.most))
         self._drawn = 0
         self._share = rng.random()
@@ -40,18 +43,20 @@ class Source:
         self._drawn += 1
         self._share = (self._share + _GOLDEN) % 1
         sizes = np.maximum.accumulate([low, low + 1, low + 4, low + 10, 40, 100, 150, 257, 301])
-        shares = (0, 0.06, 0.52, 0.68, 0.82, 0.93, 0.965, 0.98, 1)
-        share = self._share * (0.52 if self._drawn <= _SMALL_FIRST else 1)
+        shares = (0, 0.06, 0.52, 0.68, 0.82, 0.93, 0.958, 0.972, 1)
+        share = self._share * (0.52 if self._drawn <= self._small_first else 1)
         n = int(np.interp(share, shares, sizes))
         if n > 24 and self.rng.random() < 0.3:  # code works in chunks of such sizes
-            chunk = pick(self.rng, (16, 32, 64, 50))
+            chunk = pick(self.rng, (16, 32, 64, 50, 128 if n > 80 else 16))
             n = max(low, -(-n // chunk) * chunk + pick(self.rng, (0, 1)))
         return n if n <= self.most else between(self.rng, max(low, self.most // 2), self.most)
 
-    def _dimensions(self) -> int:
+    def _dimensions(self, n: int) -> int:
         rng = self.rng
         drawn = pick(rng, (1, 2, 2, 2, 3, 3, between(rng, 4, 20), between(rng, 4, 20), between(rng, 8, 70)))
-        drawn = between(rng, 70, 270) if rng.random() < 0.025 else drawn
+        drawn = between(rng, 70, 270) if rng.random() < 0.04 else drawn
+        if self.kind == "points" and n > 64 and rng.random() < 0.2:  # some paths need both to be large
+            drawn = between(rng, 20, 130)
         return self.habitat.dimensions or max(drawn, self.habitat.fewest_dimensions)
 
     def _draw(self, n: int) -> Input:
@@ -63,12 +68,12 @@ class Source:
             matrices = 0.5 if few else 0.25
         if self._was_trivial:  # clear clusters, of the size that this subject is known to see
             labels = groups(n, max(2, min(k, 2 * n // habitat.lively)), rng, 50)
-            x = from_points(blobs(labels, self._dimensions(), decades(rng, 0.3, 1), rng), self.kind)
+            x = from_points(blobs(labels, self._dimensions(n), decades(rng, 0.3, 1), rng), self.kind)
         elif rng.random() < matrices:
             x = from_distances(pick(rng, MATRICES)(n, k, rng), n, self.kind, rng)
         else:
             x = from_points(
-                pick(rng, POINTS if few else MANY_POINTS)(n, k, self._dimensions(), rng), self.kind
+                pick(rng, POINTS if few else MANY_POINTS)(n, k, self._dimensions(n), rng), self.kind
             )
         if rng.random() < 0.06 and n > k + 1:
             x = x.with_twins(rng.integers(n, size=(between(rng, 1, n // 3 + 1), 2)))
@@ -121,7 +126,7 @@ class Source:
                 return
             x, self._was_trivial = found[0], False
         law = self.judge.law
-        plain = law.about_repeats or law.watch or self._drawn <= _SMALL_FIRST // 2
+        plain = law.about_repeats or law.watch or self._drawn <= _PLAIN_FIRST
         share = 0.0 if plain else 0.2 if x.n <= 12 else 0.12 if x.n <= 80 else 0.0
         if rng.random() < share * (0.4 if self.habitat.cost == "heavy" else 1):
             yield from self._boundary(x)

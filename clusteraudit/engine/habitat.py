@@ -50,7 +50,9 @@ class Habitat:
         return too_many and not failure.fatal
 
     def is_ordinary(self, x: Input) -> bool:
-        """Whether its values are near the scale that the subject is at home in."""
+        """Whether its values are near the subject's own scale, and free of what code may divide by."""
+        if x.kind != "distance" and not (np.ptp(x.values, axis=0) if x.kind == "points" else x.values).all():
+            return False
         largest = float(np.abs(x.values).max())
         return 1e-3 < largest * (self.scale if x.kind == "similarity" else 1 / self.scale) < 1e4
 

@@ -1,6 +1,6 @@
 """What every search of one audit shares, and the budgets, which never depend on the clock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clusteraudit.algorithms import BY_NAME
 from clusteraudit.engine.habitat import UNSURVEYED, Cost, Habitat
@@ -42,6 +42,11 @@ class Plan:
             if self.spec.algo in BY_NAME and not self.spec.pickled
             else _GENERAL_TRIALS[self.habitat.cost]
         )
+
+    @property
+    def is_short(self) -> bool:
+        """Whether the user asked for so few trials that common violations go unseen."""
+        return self.general_trials < min(200, replace(self, trials=None).general_trials)
 
     def data_trials(self, x: Input) -> int:
         if self.trials:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from clusteraudit.engine.judge import Outcome, Ruling
 from clusteraudit.results import Verdict
 from clusteraudit.subjects.subject import SubjectFailure
@@ -21,6 +23,8 @@ class Tally:
     effective: int = 0
     tried: int = 0
     trivial: int = 0
+    unexplained: int = 0
+    """Generated trials that were put down to a tie, though no two values were equal."""
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     failures: list[SubjectFailure] = field(default_factory=list)
     erratic: bool = False
@@ -33,6 +37,9 @@ class Tally:
         outcome = ruling.outcome
         self.outcomes[outcome] += 1
         self.trivial += ruling.first.trivial
+        if outcome == "tie" and not self.ties_count:
+            pairs = ruling.trial.before.pairs
+            self.unexplained += len(np.unique(pairs)) == len(pairs)
         self.erratic |= outcome == "noise" and ruling.trial.after is None
         counts = outcome == "kept" or (outcome == "tie" and self.ties_count)
         self.effective += outcome == "violated" or (counts and not ruling.first.trivial)
@@ -68,6 +75,11 @@ class Tally:
             return (
                 "tie-dependent",
                 f"the partition changed in {self.outcomes['tie']} trials, only through ties",
+            )
+        if self.unexplained > 10 + 0.2 * self.effective:
+            return "inconclusive", (
+                f"the partition changed in {self.unexplained} trials that had no equal values, in a way that "
+                "jitter undoes, as if it kept a cache from call to call"
             )
         if 2 * self.effective >= self.wanted:
             return "held", None

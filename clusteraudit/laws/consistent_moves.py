@@ -96,6 +96,19 @@ def _all_but_one(x: Input, partition: Partition, rng: Rng) -> Mask:
     return pairs_across(rest, rest)
 
 
+def _all_but_the_torn(x: Input, partition: Partition, rng: Rng) -> Mask:
+    """An object near another cluster and far from most of its own stays behind, and may change sides."""
+
+    def pull(row: int) -> float:
+        lengths, own = lengths_from(x, row), cluster_of(partition, row)
+        fellows = np.sort(lengths[own])[1:]
+        return float(fellows.mean() - lengths[~own].min(initial=np.inf)) if len(fellows) > 1 else -np.inf
+
+    rows = rng.permutation(x.n)[:16].tolist()
+    rest = ~_only(x.n, max(rows, key=pull))
+    return pairs_across(rest, rest)
+
+
 def _one_object(x: Input, partition: Partition, rng: Rng) -> Mask:
     others = np.ones(x.n, dtype=bool) if rng.random() < 0.5 else cluster_of(partition, int(rng.integers(x.n)))
     return pairs_across(_only(x.n, int(rng.integers(x.n))), others)
@@ -134,7 +147,16 @@ _INSIDE: tuple[Selection | None, ...] = (*_ANYWHERE, _ball, _ball, _ball, _lumps
 _BETWEEN: tuple[Selection | None, ...] = (*_ANYWHERE, _one_cluster, _two_clusters, _everything)
 
 
-_COLLAPSES = (_ball, _ball, _scattered, _scattered, _cells, _all_but_one)
+_COLLAPSES = (
+    _ball,
+    _ball,
+    _scattered,
+    _scattered,
+    _cells,
+    _all_but_one,
+    _all_but_the_torn,
+    _all_but_the_torn,
+)
 
 
 def _select(
@@ -166,6 +188,8 @@ def _style(n: int, inside: bool, rng: Rng) -> tuple[Sequence[Selection | None], 
     usual = _INSIDE if inside else _BETWEEN, shrinkage(rng), rng.random()
     if inside and n > 9 and rng.random() < 0.55:  # among many objects, little else has any effect
         return _COLLAPSES, pick(rng, (decades(rng, -1.3, -0.2), decades(rng, -6.5, -1.3))), 0.5
+    if inside and n <= 9 and rng.random() < 0.4:
+        return (_all_but_the_torn,), decades(rng, -2, -0.3), 0.5
     if inside and n <= 9 and rng.random() < 0.3:  # among few, it is enough that another pair comes first
         return (None,), decades(rng, -1.3, -0.1), 0.5
     return usual

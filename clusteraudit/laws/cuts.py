@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.algorithms.trees import cut_tree
 from clusteraudit.arrays import Floats, Ints, pair_index
@@ -26,6 +26,25 @@ def _tree(x: Input) -> tuple[Ints, Floats]:
     return pair_index(x.n, first, second), weights
 
 
+def _refitted(x: Input, rng: Rng) -> Input:
+    """Points of few dimensions cannot change one pair alone. Moved a little, they often keep their cut tree.
+
+    It is mostly a star whose weights are the objects' total similarities. So they may move further, if each
+    then steps aside into a dimension of its own, just so far that the totals are in the old proportions.
+    """
+    typical, noise = np.median(x.pairs), rng.standard_normal(x.values.shape)[x.twins]
+    if x.distinct < x.n or rng.random() < 0.3:
+        return x.with_values(x.values + decades(rng, -5, -1) * typical * noise)
+    points = x.values + decades(rng, -2.5, -0.3) * typical / np.sqrt(x.features) * noise
+    squares = squareform(pdist(points, "sqeuclidean")) + np.diag(np.full(x.n, np.inf))
+    wanted, aside = squareform(x.similarities).sum(axis=1), np.zeros(x.n)
+    wanted *= ((squares**-0.5).sum(axis=1) / wanted).min() * rng.uniform(0.8, 0.99)
+    for _ in range(60):  # Newton's steps, halved because both ends of a pair take one
+        inverse = (squares + aside + aside[:, None]) ** -0.5
+        aside = np.maximum(0, aside + (inverse.sum(axis=1) - wanted) / (inverse**3).sum(axis=1))
+    return x.with_values(np.hstack([points, np.diag(np.sqrt(aside))]))
+
+
 def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
     """Add a graph shaped like the cut tree, with weights in the same order: each of its cuts stays least."""
     old = x.similarities
@@ -44,9 +63,7 @@ def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | No
         distances = np.where((step != 0) & (x.pairs > 0), 1 / (old + share * step), x.pairs)
         if after := x.with_values(distances) if x.kind == "distance" else as_points(distances, x):
             return Trial.free(x, k, after)
-    # Points of few dimensions have no such freedom. Moving them a little often keeps the tree.
-    jolt = decades(rng, -5, -1) * np.median(x.pairs) * rng.standard_normal(x.values.shape)
-    return Trial.free(x, k, x.with_values(x.values + jolt[x.twins]))
+    return Trial.free(x, k, _refitted(x, rng))
 
 
 @lru_cache(maxsize=4)

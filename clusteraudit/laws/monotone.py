@@ -18,7 +18,9 @@ _MANY = 100_000
 
 
 def _power(low: float, high: float, power: float, values: Floats, places: Ints) -> Floats:
-    """Nearly a power, and far quicker: a float's bits, read as an integer, are nearly its logarithm."""
+    """Among many values only nearly so, which is far quicker: a float's bits are nearly its logarithm."""
+    if len(values) < _MANY:
+        return np.asarray(high * (values / high) ** power)
     top = np.float64(high).view(np.int64)
     bits = np.maximum(values, low).view(np.int64)
     bits -= top
@@ -97,17 +99,29 @@ def levels_of(x: Input) -> tuple[Floats, Ints]:
     """The distinct values of x in ascending order, made non-negative, and each pair's place among them."""
     order, ranked = (x.order[::-1], -x.ranked[::-1]) if x.kind == "similarity" else (x.order, x.ranked)
     # Distances between points that differ only by rounding are one level.
-    rises = np.append(True, ranked[1:] > ranked[:-1] + (1e-13 * ranked[-1] if x.kind == "points" else 0))
+    rises = np.append(True, ranked[1:] > ranked[:-1] + (1e-12 * ranked[-1] if x.kind == "points" else 0))
     places = np.empty(len(order), dtype=np.intp)
     places[order] = rises.cumsum() - 1
     levels = ranked[rises]
     return (ascending(levels - 1.5 * levels[0]) if levels[0] < 0 else levels), places
 
 
+def _spaced(distances: Floats, n: int) -> Floats:
+    """With those that differ so far apart that they still do between points, however much those are lifted.
+
+    Of thousands of pairs some are always nearly equal, and without this only the mildest changes would count.
+    """
+    levels, places = np.unique(distances, return_inverse=True)
+    squares, gaps = levels**2, np.arange(len(levels)) * (1e-11 * n * levels[-1] ** 2)
+    if (np.diff(squares - gaps) > 0).all():
+        return distances
+    return np.asarray(np.sqrt(np.maximum.accumulate(squares - gaps) + gaps)[places])
+
+
 def realised(x: Input, values: Floats, rng: Rng) -> Input | None:
     """An input like x whose pairs are in the order of `values`."""
     if x.kind == "points":
-        values = shared_by_twins(x, values)
+        values = _spaced(shared_by_twins(x, values), x.n)
         return as_points(values, x) or as_points(lifted(values, room=decades(rng, -3, 0)), x)
     if x.bounded and values.max() > 1:
         values = values * 2.0 ** -np.ceil(np.log2(values.max()))

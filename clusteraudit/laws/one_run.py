@@ -5,6 +5,7 @@ import numpy as np
 from clusteraudit.chance import Rng, between, pick
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import Names, Setting, TrialLaw, needs_euclidean, needs_k
+from clusteraudit.laws.order import with_strangers
 from clusteraudit.laws.scale import NORMS
 from clusteraudit.laws.trial import Trial
 from clusteraudit.laws.words import named
@@ -16,6 +17,13 @@ from clusteraudit.wording import count
 def _any_order(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial:
     """The engine also tries every input as it is."""
     return Trial(x.take(rng.permutation(x.n)), k)
+
+
+def _down_to_k(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial:
+    """Now and then a generated input keeps just k objects, which must all be alone."""
+    if x.ids is None and k and rng.random() < 0.02:
+        return Trial(x.take(rng.permutation(x.n)[:k]), k)
+    return _any_order(x, k, partition, rng)
 
 
 def _too_alike(x: Input, k: int | None, partition: Partition) -> str | None:
@@ -45,6 +53,13 @@ def _with_ties(x: Input, rng: Rng) -> Input:
         return x.with_values(pick(rng, (rng.permutation(line).astype(float), rounded)))
     ranks = x.values.argsort().argsort() / len(x.values)
     return x.with_values(1 + (ranks * (between(rng, 1, 7) - 1)).round())
+
+
+def _in_need_of_cleaning(x: Input, rng: Rng) -> Input:
+    """Code repairs its input in place: a constant feature, or a similarity of 0."""
+    if x.kind != "points" or x.features < 2 or rng.random() > 0.1:
+        return with_strangers(x, rng)
+    return x.with_values(np.where(np.arange(x.features) == rng.integers(x.features), x.values[0], x.values))
 
 
 def _parted(x: Input, partition: Partition) -> list[int]:
@@ -82,7 +97,7 @@ CLUSTER_COUNT = TrialLaw(
     "one cluster or four, never two.",
     excuse=_count_excuse,
     one_run=True,
-    move=_any_order,
+    move=_down_to_k,
     premise=lambda trial, partition: trial.after is None and not _too_alike(trial.before, trial.k, partition),
     conclusion=lambda trial, first, _: first.count == trial.k,
     tell=_tell_count,
@@ -122,4 +137,5 @@ INPUT_UNCHANGED = TrialLaw(
     tell=lambda *_: "it writes into the array that it is given",
     ties_excuse=False,
     watch=True,
+    prepare=_in_need_of_cleaning,
 )

@@ -2,10 +2,12 @@
 
 from functools import partial
 
-from clusteraudit.chance import Rng
+import numpy as np
+
+from clusteraudit.chance import Rng, between, decades
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw, needs_euclidean
-from clusteraudit.laws.monotone import levels_of, realised, reshaped
+from clusteraudit.laws.monotone import ascending, levels_of, realised, reshaped
 from clusteraudit.laws.point_moves import EMBEDDABLE
 from clusteraudit.laws.premises import changed_pairs, same_order, same_zeros, slack
 from clusteraudit.laws.trial import Trial
@@ -15,8 +17,18 @@ from clusteraudit.partition import Partition
 
 def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
     levels, places = levels_of(x)
+    if x.kind == "similarity" and levels[0] == 0 and rng.random() < 0.3:  # this 0 is only the least value
+        levels = ascending(levels + levels[-1] * decades(rng, -3, 0))
     after = realised(x, reshaped(levels, places, rng, x.values if x.kind == "distance" else None), rng)
     return after and Trial.free(x, k, after)
+
+
+def with_strangers(x: Input, rng: Rng) -> Input:
+    """Now and then, with the least similarities set to 0."""
+    if x.kind != "similarity" or rng.random() > 0.1:
+        return x
+    cut = np.sort(x.values)[between(rng, 1, max(1, len(x.values) // 2))]
+    return x.with_values(np.where(x.values < cut, 0.0, x.values))
 
 
 def _premise(trial: Trial, partition: Partition) -> bool:
@@ -44,5 +56,6 @@ ORDER = TrialLaw(
     size=stretch,
     unit=STRETCH,
     pair_by_pair=True,
+    prepare=with_strangers,
     rows=lambda kind: EMBEDDABLE if kind == "points" else None,
 )

@@ -16,6 +16,8 @@ class Map(ABC):
 
     exact: bool = True
     """False if it only stands in for an exact change, so that a tie it breaks says nothing."""
+    told: bool = True
+    """Whether words say all that it does. If not, a witness shows both inputs."""
 
     @abstractmethod
     def __call__(self, x: Input) -> Input: ...

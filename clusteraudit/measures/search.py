@@ -79,7 +79,7 @@ class Search:
 
     def _generated(self, sizes: range | None = None) -> Iterator[Input]:
         plan, rng = self.plan, self.rng
-        source = Source(Judge(_Natural(), self.law), plan.habitat, plan.kind, plan.k or 2, rng)
+        source = Source(Judge(_Natural(), self.law), plan, plan.k or 2, rng)
         while True:
             for x in source.starts(pick(rng, sizes) if sizes else None):
                 k = plan.k or pick(rng, [count for count in _COUNTS if count < x.n])

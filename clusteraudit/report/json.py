@@ -47,6 +47,7 @@ def audit_json(audit: Audit, place: Place) -> dict[str, Any]:
         "k": audit.k,
         "seed": audit.seed,
         "data": audit.data and asdict(audit.data),
+        "largest_cluster": audit.largest,
         "conclusion": conclusion(audit),
         "failure": audit.failure,
         "notes": audit.notes,

@@ -74,6 +74,8 @@ def conclusion(audit: Audit) -> str:
         return f"Not a clustering function: it breaks {listed(broken)}."
     unsettled = [law for law in axioms if not (result := audit.result(law)) or result.verdict != "held"]
     if unsettled:
+        if not any(map(audit.result, unsettled)):
+            return f"Whether it is a clustering function is open: {listed(unsettled)} did not run in general."
         return f"Whether it is a clustering function is open: {listed(unsettled)} went unsettled in general."
     if not audit.k:
         return "All three of Kleinberg's axioms held here, yet by his theorem one of them must fail."

@@ -12,7 +12,7 @@ from clusteraudit.report.console import Block, Command, bare_table, bullets, ind
 from clusteraudit.report.json import FORMAT, audit_json
 from clusteraudit.taxonomy.results import Row
 from clusteraudit.witness_file import Place
-from clusteraudit.wording import count, listed
+from clusteraudit.wording import count, listed, percent
 
 
 def _rejected(advice: Recommendation) -> list[Row]:
@@ -23,7 +23,12 @@ def _rejected(advice: Recommendation) -> list[Row]:
 def recommend_json(advice: Recommendation, place: Place) -> dict[str, Any]:
     table = advice.table
     ranking = [
-        {"algorithm": pick.row.audit.subject.name, "mean_moved": pick.mean_moved, "moved": dict(pick.moved)}
+        {
+            "algorithm": pick.row.audit.subject.name,
+            "mean_moved": pick.mean_moved,
+            "moved": dict(pick.moved),
+            "largest_cluster": pick.row.audit.largest,
+        }
         for pick in advice.picks
         if pick.moved
     ]
@@ -50,22 +55,19 @@ def recommend_json(advice: Recommendation, place: Place) -> dict[str, Any]:
     }
 
 
-def _percent(share: float | None) -> str:
-    return "?" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
 def _ranking(picks: tuple[Pick, ...]) -> Iterator[Block]:
-    table = bare_table("", "", "mean", *(law.name.partition("-")[0] for law in PROBES), "objects")
+    table = bare_table("", "", "mean", *(law.name.partition("-")[0] for law in PROBES), "largest", gap=1)
     for column in (table.columns[0], *table.columns[2:]):
         column.justify = "right"
     for place, pick in enumerate(picks, 1):
-        shares = (pick.mean_moved, *(share for _, share in pick.moved))
-        objects = f"{pick.row.audit.data.audited:,}" if pick.row.audit.data else ""
-        table.add_row(*map(text, (f"{place}.", pick.row.name, *map(_percent, shares), objects)))
+        shares = (pick.mean_moved, *(share for _, share in pick.moved), pick.row.audit.largest)
+        figures = ("?" if share is None else percent(share) for share in shares)
+        table.add_row(*map(text, (f"{place}.", pick.row.name, *figures)))
     yield from (indented(table), "")
     yield text(
-        f"Each figure is the largest share of the objects that a change of the data moved, under "
-        f"{listed([law.name for law in PROBES])}. Those tried only on small samples come last.",
+        f"Each figure is the most that a change moved, under {listed([law.name for law in PROBES])}. "
+        "The last is the share in the largest cluster: near 100%, little can move, and little is learnt. "
+        "Those tried only on small samples come last.",
         "dim",
     )
 
@@ -120,7 +122,7 @@ def recommend_blocks(advice: Recommendation) -> Iterator[Block]:
     yield from _some(advice) if advice.picks else _none(advice)
     yield from _rejections(advice)
     relevant = [*(pick.row for pick in advice.picks), *(row for row in table.rows if row.audit.failure)]
-    notes = list(words.row_notes(relevant, [row.name for row in table.rows]))
+    notes = list(words.row_notes(relevant, [row.name for row in (relevant if advice.picks else table.rows)]))
     if advice.picks:
         held = (each for pick in advice.picks for each in pick.row.audit.results if each.law in table.laws)
         fewest = min((each.trials for each in held if each.verdict == "held"), default=0)

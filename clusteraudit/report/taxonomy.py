@@ -52,7 +52,7 @@ def grid_blocks(table: Taxonomy, width: int) -> Iterator[Block]:
     room = width - margin - _LONGEST_WORD
     for scope in table.scopes:
         laws = [law for law in table.laws if any(words.verdict(row, law, scope) for row in table.rows)]
-        pitch = 7 if table.preset and scope == "general" else 4 if 4 * len(laws) <= room else 3
+        pitch = 5 if scope == "data" else 7 if table.preset else 4 if 4 * len(laws) <= room else 3
         most = max(1, 1 + room // pitch)
         for start in range(0, len(laws), most):
             yield from ("", text(phrases.SCOPE_TITLES[scope], "bold"))

@@ -47,7 +47,8 @@ def escaped(text: str) -> str:
 
 def _cell(row: Row, law: str, scope: Scope) -> str:
     measured, claim = words.verdict(row, law, scope), words.published(row, law, scope)
-    return (_MARKS[measured] if measured else "") + (f" ({_MARKS[claim]})" if claim else "")
+    after = f" ({_MARKS[claim]})" if claim else escaped(words.moved(row, law, scope))
+    return (_MARKS[measured] if measured else "") + after + "$^*$" * words.is_disputed(row, law, scope)
 
 
 def _table(table: Taxonomy, scope: Scope) -> Iterator[str]:
@@ -58,11 +59,14 @@ def _table(table: Taxonomy, scope: Scope) -> Iterator[str]:
     for row in table.rows:
         yield " & ".join([escaped(row.name), *(_cell(row, law, scope) for law in table.laws)]) + r" \\"
     yield from (r"\hline", r"\end{tabular}")
-    legend = "; ".join(f"{_MARKS[each]}~{words.MEANINGS[each]}" for each in words.verdicts_shown(table))
+    legend = "; ".join(f"{_MARKS[each]}~{said}" for each, said in words.meanings(table, [scope]).items())
     caption = f"{escaped(words.title(table))}. {phrases.SCOPE_TITLES[scope]}: {legend}."
     if table.preset and scope == "general":
-        caption += f" In brackets, as published. {words.score(table)}"
-    yield from (f"\\caption{{{caption}}}", r"\end{table}")
+        differs = "; $^*$~differs" * bool(words.disputes(table))
+        caption += f" In brackets, as published{differs}. {words.score(table)}"
+    elif scope == "data":
+        caption += " A percentage is the most objects that moved."
+    yield from (f"\\caption{{{caption}}}", f"\\label{{tab:taxonomy-{scope}}}", r"\end{table}")
 
 
 def taxonomy_latex(table: Taxonomy) -> str:

@@ -9,12 +9,12 @@ from clusteraudit.laws.law import ReachLaw
 from clusteraudit.report import phrases
 from clusteraudit.results import Result, Scope, Verdict
 from clusteraudit.taxonomy.results import Comparison, Row, Standing, Taxonomy
-from clusteraudit.wording import count, listed, sentence
+from clusteraudit.wording import count, listed, percent, sentence
 
 _ABOUT_ALL_INPUTS = {law.name for law in LAWS if isinstance(law, ReachLaw)}
 
 MEANINGS: dict[Verdict, str] = {
-    "held": "held in every trial (evidence, not proof)",
+    "held": "held in {} (evidence, not proof)",
     "violated": "violated, with a witness",
     "tie-dependent": "changed only through ties",
     "inconclusive": "inconclusive",
@@ -49,10 +49,17 @@ def published(row: Row, law: str, scope: Scope = "general") -> Verdict | None:
     return "held" if row.claims[law] else "violated"
 
 
+def moved(row: Row, law: str, scope: Scope) -> str:
+    """The largest share of the data's objects that moved, if any did."""
+    result = row.audit.result(law, scope)
+    return percent(result.impact.moved / result.impact.objects) if result and result.impact else ""
+
+
 def cell(row: Row, law: str, scope: Scope) -> str:
-    """The mark of the verdict, with that of the published claim after it in brackets."""
+    """The mark of the verdict, then the share that moved, or the published claim in brackets."""
     measured, claim = verdict(row, law, scope), published(row, law, scope)
-    return (phrases.MARKS[measured] if measured else "") + (f" ({phrases.MARKS[claim]})" if claim else "")
+    after = f" ({phrases.MARKS[claim]})" if claim else moved(row, law, scope)
+    return (phrases.MARKS[measured] if measured else "") + after
 
 
 def is_disputed(row: Row, law: str, scope: Scope) -> bool:
@@ -60,13 +67,22 @@ def is_disputed(row: Row, law: str, scope: Scope) -> bool:
     return comparison is not None and comparison.standing != "confirmed"
 
 
-def verdicts_shown(table: Taxonomy) -> list[Verdict]:
-    shown = {verdict(row, law, scope) for row in table.rows for law in table.laws for scope in table.scopes}
-    return [each for each in MEANINGS if each in shown]
+def meanings(table: Taxonomy, scopes: Sequence[Scope]) -> dict[Verdict, str]:
+    """Of the verdicts that the tables of those scopes show."""
+    shown = {verdict(row, law, scope) for row in table.rows for law in table.laws for scope in scopes}
+    counts = [
+        each.trials
+        for row in table.rows
+        for each in row.audit.results
+        if each.verdict == "held" and each.scope in scopes and each.law not in _ABOUT_ALL_INPUTS
+    ]
+    trials = count(min(counts), "trial") + " or more" * (len(set(counts)) > 1) if counts else "every trial"
+    return {each: words.format(trials) for each, words in MEANINGS.items() if each in shown}
 
 
 def legend(table: Taxonomy) -> list[str]:
-    entries = [f"{phrases.MARKS[each]} {MEANINGS[each]}" for each in verdicts_shown(table)]
+    entries = [f"{phrases.MARKS[each]} {words}" for each, words in meanings(table, table.scopes).items()]
+    entries += ["% the most objects that moved"] * ("data" in table.scopes)
     return entries + ["( ) as published"] * bool(table.preset and "general" in table.scopes)
 
 

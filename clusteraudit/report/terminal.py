@@ -48,7 +48,7 @@ def witness_blocks(witness: Witness, width: int) -> Iterator[Block]:
     for table, _ in shown:
         yield from ("", indented(table, 4))
     if not witness.target and (not shown or any(grid.rounded for _, grid in shown)):
-        yield indented(text("The saved witness has the exact values.", "dim"))
+        yield indented(text("--witnesses FOLDER saves the exact values.", "dim"))
 
 
 def finding(audit: Audit, result: Result, width: int) -> Iterator[Block]:
@@ -83,7 +83,8 @@ def audit_blocks(audit: Audit, width: int) -> Iterator[Block]:
         yield Command(f"{repeat} --witnesses witnesses")
 
 
-def replay_blocks(subject: str, result: Result, width: int) -> Iterator[Block]:
+def replay_blocks(subject: str, result: Result, width: int, file: str | None) -> Iterator[Block]:
+    yield from ("", text(file, "bold")) if file else ()
     if result.witness is None:
         state = "may or may not violate" if result.verdict == "inconclusive" else "no longer violates"
         yield marked(result.verdict, f"{subject} {state} {result.law} here: {result.reason}.")

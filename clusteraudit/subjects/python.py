@@ -7,6 +7,8 @@ import inspect
 import pickle
 import sys
 from collections.abc import Callable, Mapping
+from importlib.machinery import ModuleSpec
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -36,8 +38,11 @@ def find(spec: SubjectSpec) -> Any:
     except BaseException as error:
         fix = "Fix that, and try again."
         if isinstance(error, ModuleNotFoundError):
-            package = {"sklearn": "scikit-learn"}.get(error.name or "", "it")
-            fix = f"Check the spelling, or install {package} where clusteraudit is installed."
+            fix = (
+                "Install it where clusteraudit is installed, or name the folder that holds it with --folder."
+            )
+            if error.name == "sklearn":
+                fix = "Install scikit-learn where clusteraudit is installed."
         raise UsageError(f"Cannot load {spec.name}: {type(error).__name__}: {error}. {fix}") from error
     for part in name.split("."):
         if not hasattr(found, part):
@@ -54,6 +59,10 @@ def _import_file(path: Path) -> ModuleType:
     name = f"{path.stem}_subject" if path.stem in sys.modules else path.stem
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path.resolve())
+    if packages := list(takewhile(lambda folder: (folder / "__init__.py").is_file(), path.resolve().parents)):
+        sys.path.append(str(packages[-1].parent))  # for its relative imports
+        module.__package__ = ".".join(folder.name for folder in reversed(packages))
+        module.__spec__ = ModuleSpec(f"{module.__package__}.{path.stem}", None)
     # Not through the import system, whose cache misses an edit of the same size in the same second.
     exec(compile(path.read_bytes(), module.__file__, "exec", dont_inherit=True), vars(module))
     return module

@@ -84,7 +84,7 @@ class _Uniqueness:
         """Inputs, each with the algorithm's answer."""
         algorithm = BY_NAME[self.algorithm]
         reference = BuiltIn(algorithm, SubjectSpec(algorithm.name))
-        source = Source(judge, plan.habitat, plan.kind, plan.k, rng)
+        source = Source(judge, plan, plan.k, rng)
         own = [
             x.anonymous() for x in plan.data if x.n <= (judge.law.rows(x.kind) or x.n) and x.values.min() >= 0
         ]

@@ -60,3 +60,10 @@ def test_a_law_that_tests_nothing_does_not_pass(law, verdict):
 def test_a_faulty_law_is_the_users_mistake(make, words):
     with pytest.raises(UsageError, match=words):
         clusteraudit.check("ward", laws=make(), **QUICK)
+
+
+def test_a_counterexample_shows_what_the_change_did():
+    shift = clusteraudit.invariance(
+        "shift", lambda d, rng: d + rng.uniform(1, 9) * (d > 0), words="add a constant"
+    )
+    assert "→" in clusteraudit.check("ward", k=3, laws=[shift]).report()

@@ -236,3 +236,24 @@ def test_infinite_parameters_come_back_from_a_witness_at_any_depth():
     params = {"bounds": [1, float("inf")], "more": {"low": -float("inf")}}
     record = json.dumps(subject_json(SubjectSpec("f:g", params=params), Place()), allow_nan=False)
     assert subject_from(json.loads(record), None, Path()).params == params
+
+
+def test_replay_takes_a_folder_and_fails_while_any_witness_stands(cli, tmp_path):
+    cli("check", "--algo", "ward", "-k", 3, "--law", "consistency,mst-coherence", "--witnesses", tmp_path)
+    assert all("-ward-" in file.name for file in tmp_path.iterdir())
+    code, output, _ = cli("replay", tmp_path, "--format", "json")
+    assert (code, [each["verdict"] for each in json.loads(output)["replays"]]) == (1, ["violated"] * 2)
+    assert cli("replay", *tmp_path.iterdir(), "--algo", "single-linkage")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "note"),
+    [
+        ("constant --trials 300", "over 90%"),
+        ("ward --trials 20", "weak evidence"),
+        ("dbscan --param eps=0.01 --trials 2", "all noise"),
+    ],
+)
+def test_a_held_that_says_little_is_pointed_out(audit, samples, words, note):
+    report = audit(samples / "iris.npy", "-k", 3, "--law", "determinism", "--algo", *words.split())
+    assert note in " ".join(report["notes"])

@@ -25,7 +25,10 @@ BODY = "1.5,2\n3,4.5\n5,7\n"
         ("x,y\n1.5,2\nx,y\n3,4.5\n5,7\n", "repeated headers among the data: row 3"),
         ("x,y\n" + BODY + "Source: a survey\n", "below the data: 'Source: a survey'"),
         ("n,x,y\na,1.5,2\nb,3,4.5\nc,5,7\nTotal,9.5,13.5\n", "below the data: 'Total'"),
-        ("x,y\n1.5,2\nNA,1\n3,4.5\n#N/A,1\n2,\n5,7\n1,?\n", "4 rows with missing values: 3, 5, 6 and 8"),
+        (
+            "x,y\n1.5,2\nNA,1\n3,4.5\n#N/A,1\n2,\n5,7\n1,?\n",
+            "4 rows with missing values: lines 3, 5, 6 and 8",
+        ),
         ("x,e,y\n1.5,,2\n3,,4.5\n5,,7\n", "1 column with no values: 'e'"),
         ("x,y,PatientID\n1.5,2,8\n3,4.5,8\n5,7,9\n", "1 column of ids: 'PatientID'"),
         ("day,x,y\n2020-01-02,1.5,2\n2020-01-02,3,4.5\n03.01.2020,5,7\n", "of text: 'day'"),
@@ -173,3 +176,23 @@ def test_the_index_of_a_data_frame_is_never_a_feature(index, options):
 def test_a_labelled_matrix_in_a_data_frame_may_have_numbers_for_names():
     data = load(pd.DataFrame([[0, 2, 3], [2, 0, 4], [3, 4, 0]], index=[7, 3, 9], columns=[7, 3, 9]))
     assert (data.kind, data.names) == ("distance", ("7", "3", "9"))
+
+
+CUSTOMERS = (
+    "Signup,Customer No,Age,Income,Zip\n2020-01-01,501,30,21000,02139\n2020-01-02,377,40,93000,94110\n"
+)
+
+
+def test_ids_are_no_features_and_name_the_objects_before_dates_do(read):
+    data = read(CUSTOMERS)
+    assert (data.values.tolist(), data.names) == ([[30, 21000], [40, 93000]], ("501", "377"))
+    assert read(CUSTOMERS, exclude=("income",)).values.tolist() == [[30], [40]]
+
+
+def test_a_feature_that_drowns_the_others_is_pointed_out(read):
+    assert "'Income' has over 95%" in " ".join(read(CUSTOMERS).notes)
+    assert "95%" not in " ".join(read(CUSTOMERS, standardize=True).notes)
+
+
+def test_plain_ascii_gets_no_note_on_its_encoding(read):
+    assert "1252" not in " ".join(read("Age,b\n1,2\n3,4\n5,7\n9,9\n").notes)

@@ -9,6 +9,8 @@ from sklearn.datasets import load_iris, load_wine
 from benchmarks.faults import subjects
 from clusteraudit.algorithms import BY_NAME
 from clusteraudit.inputs import Input
+from clusteraudit.laws import find_law
+from clusteraudit.partition import Partition
 from tests.reference import blocks, is_valid, linkage_answers
 
 FALSE_LAWS = {
@@ -96,3 +98,19 @@ def test_consistency_never_holds_beside_a_broken_half(audit):
         words = ("--law", "consistency,inner-consistency", "--trials", 15, "--seed", seed)
         report = audit("--algo", "complete-linkage", "-k", 3, *words)
         assert [each["verdict"] for each in report["results"]] != ["held", "violated"]
+
+
+@pytest.mark.parametrize("law", ["order-consistency", "mst-coherence", "path-coherence"])
+def test_strong_changes_count_on_points_whose_distances_nearly_tie(law):
+    rng = np.random.default_rng(0)
+    x = Input.of(np.column_stack([rng.integers(20_000, 90_000, 200), rng.random((200, 2))]), "points")
+    law, partition = find_law(law), Partition(np.arange(200) % 3)
+    trials = [law.move(x, 3, partition, rng) for _ in range(20)]
+    assert sum(law.premise(trial, partition) for trial in trials) >= 18
+
+
+def test_the_cut_tree_of_real_points_survives_changes_that_move_objects(audit, samples):
+    report = audit(
+        samples / "iris.npy", "--algo", "k-means", "-k", 3, "--law", "mct-coherence", "--scope", "data"
+    )
+    assert report["mct-coherence", "data"]["impact"]["moved"] >= 2

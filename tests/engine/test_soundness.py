@@ -142,3 +142,15 @@ def test_random_tie_breaks_among_zeros_are_ties(audit, tmp_path):
         tmp_path / "graph.npy", *words, "-k", 3, "--law", "scale-invariance,determinism,consistency"
     )
     assert {each["verdict"] for each in report["results"]} == {"tie-dependent"}
+
+
+def test_changes_that_look_like_ties_where_nothing_ties_are_no_evidence(audit, subject):
+    algo = subject("""
+        seen = {}
+        def cluster(d, k):
+            return seen.setdefault(np.sort(d, axis=None).tobytes(), cut(d, k))
+    """)
+    report = audit(
+        "--algo", algo, "--takes", "distance", "-k", 3, "--law", "permutation-invariance", "--trials", 30
+    )
+    assert report["permutation-invariance", "general"]["verdict"] == "inconclusive"

@@ -156,3 +156,17 @@ def test_duplicates_do_not_excuse_a_subject_with_another_metric(audit, samples):
 def test_the_search_stays_at_ordinary_scales_where_the_subject_is_lively_there(audit):
     report = audit("--algo", "mean-shift", "--law", "richness")
     assert 1e-6 < abs(np.array(report["richness", "general"]["witness"]["before"]["input"])).max() < 1e9
+
+
+def test_a_file_inside_a_package_may_import_its_neighbours(audit, tmp_path):
+    (package := tmp_path / "src" / "ours").mkdir(parents=True)
+    (package / "__init__.py").write_text("from .core import cluster")
+    (package / "rules.py").write_text("def first(n, k):\n    return [min(i, k - 1) for i in range(n)]")
+    (package / "core.py").write_text(
+        "from .rules import first\ndef cluster(d, k):\n    return first(len(d), k)"
+    )
+    words = ("--takes", "distance", "-k", 2, "--law", "cluster-count", "--trials", 5)
+    assert (
+        audit("--algo", f"{package / 'core.py'}:cluster", *words)["cluster-count", "general"]["verdict"]
+        == "held"
+    )

@@ -162,3 +162,15 @@ def test_a_law_of_ones_own_gets_a_column_and_can_be_required(taxonomy, command, 
     )
     advice = command(f"recommend -k 3 --require squares --format json {words}", file)[1]
     assert json.loads(advice)["algorithms"] == ["single-linkage"]
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "latex", "html"])
+def test_a_table_says_how_much_moved_and_how_many_trials_held(command, taxonomy, samples, form):
+    words, iris = (
+        "--algo ward --law order-consistency,determinism --scope data --trials 40",
+        samples / "iris.npy",
+    )
+    moved = taxonomy(words, iris)[1]["ward"]["results"][0]["impact"]["moved"]
+    text = command(f"taxonomy -k 3 -j 1 --format {form} {words}", iris)[1].replace("\\%", "%")
+    assert f"{moved / 150:.0%}" in text
+    assert "held in 40 trials" in text

@@ -74,5 +74,5 @@ def test_a_claim_stands_beside_its_verdict_in_every_format():
     )
     assert "✓ (✗)*" in render(taxonomy_blocks(table, 80), Screen())
     assert "| a | **✓ (✗)** |" in taxonomy_markdown(table)
-    assert r"a & $\checkmark$ ($\times$) \\" in taxonomy_latex(table)
+    assert r"a & $\checkmark$ ($\times$)$^*$ \\" in taxonomy_latex(table)
     assert taxonomy_csv(table) == "algorithm,scope,hierarchy\na,general,+\na,published,-\n"

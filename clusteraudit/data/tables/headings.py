@@ -5,11 +5,19 @@ import re
 IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?(id|uid|uuid)|id[\W_].*|unnamed: 0(\.\d)?|row[\W_]?names?)|.*[a-z]I[dD]"
 )
+CODE = re.compile(
+    r"(.*[\W_])?(sku|isbn|zip|(zip|postal|post)[\W_]?code|phone|telephone)|"
+    r"(account|client|cust|customer|employee|invoice|member|phone|product|serial|student|user)"
+    r"[\W_]?(no\.?|nr\.?|number|key|code)",
+    re.IGNORECASE,
+)
+"""An id if its numbers are long. With small ones, `telephone` says who has one."""
 LABEL = re.compile(
     r"(.*[\W_])?(name|code)|#|\.\.\.1|n[or°º]\.?|number|index|idx|key|label|country|gene|city|"
     r"(row|sample|subject|patient|case|site|plot|item|object|obs|node|station)([\W_]?(id|no\.?|number))?",
     re.IGNORECASE,
 )
+DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b")
 UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[mgls]|%|°[CF]?|\w+/\w+|units?", re.IGNORECASE)
 EDGE_START = re.compile(r"(source|from|src|start|head|origin)([\W_]?(node|id|nodeid))?", re.IGNORECASE)
 EDGE_END = re.compile(r"(target|to|dst|dest|end|tail|destination)([\W_]?(node|id|nodeid))?", re.IGNORECASE)

@@ -46,7 +46,11 @@ def read_table(rows: Iterable[Row], options: ReadOptions, separator: str | None 
 
 def read_body(rows: Iterator[Row], header: list[str] | None, numbers: NumberReader, edges: bool) -> Table:
     """For rows that are all data."""
-    named = [column for column, heading in enumerate(header or ()) if headings.IDENTIFIER.fullmatch(heading)]
+    named = [
+        column
+        for column, heading in enumerate(header or ())
+        if headings.IDENTIFIER.fullmatch(heading) or headings.CODE.fullmatch(heading)
+    ]
     spelled: dict[int, list[str]] = {column: [] for column in (0, *named[:2], *([1] if edges else []))}
     words: dict[int, dict[int, str]] = defaultdict(dict)
     stored, blocks = bytearray(), []

@@ -107,7 +107,8 @@ def _caption(witness: Witness, scene: Scene, named: Ints) -> str:
             f"{drawn:,} of {before.n:,} are drawn{', favouring those that moved' * bool(scene.moved.any())}."
         )
     values = "similarities" if before.kind == "similarity" else "distances"
-    parts.append(f"The heat map shows {values} by rank: the darker, the closer.")
+    among = " among those of both sides" if scene.pairs_changed else ""
+    parts.append(f"The heat map shows {values} by rank{among}: the darker, the closer.")
     if drawn > phrases.SHOWN_WHOLE:
         order = ", sorted by cluster" * bool(witness.first)
         parts.append(f"It has {count(min(drawn, heat.MOST_ROWS), 'object')}{order}.")
