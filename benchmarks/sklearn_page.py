@@ -4,7 +4,7 @@ python benchmarks/sklearn_page.py
 """
 
 import textwrap
-from concurrent.futures import ProcessPoolExecutor
+import time
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,8 +14,7 @@ from clusteraudit.report import phrases
 from clusteraudit.subjects.spec import SHORT_NAMES
 
 ROOT = Path(__file__).resolve().parent.parent
-SLOW = ("mean-shift", "optics")
-SUBJECTS = list(dict.fromkeys([*SLOW, *SHORT_NAMES, "hdbscan:HDBSCAN"]))
+SUBJECTS = sorted([*SHORT_NAMES, "hdbscan:HDBSCAN"])
 
 ADVICE = {
     "scale-invariance": "A parameter or a constant has a unit. Set it for your data's scale, or standardize.",
@@ -33,16 +32,16 @@ ADVICE = {
 
 
 def audit(name):
-    data, trials = (None, 30) if name in SLOW else (ROOT / "samples" / "iris.npy", 60)
-    return clusteraudit.check(name, data, k=3, trials=trials, jobs=1).audit
+    start = time.perf_counter()
+    found = clusteraudit.check(name, ROOT / "samples" / "iris.npy", k=3).audit
+    print(f"{name}: {time.perf_counter() - start:.0f} s", flush=True)
+    return found
 
 
 def cell(found, law):
     general, on_iris = (found.result(law, scope) for scope in ("general", "data"))
     if general is None or general.verdict == "not-applicable":
         return ""
-    if on_iris is None:
-        return phrases.MARKS[general.verdict]
     moved = f" {on_iris.impact.moved}" if on_iris.impact else " •" if on_iris.verdict == "violated" else ""
     return phrases.MARKS[general.verdict] + moved
 
@@ -78,8 +77,7 @@ def page(audits):
     yield from ("# scikit-learn's clusterers, audited", "")
     yield textwrap.fill(
         f"`python benchmarks/sklearn_page.py` writes this page. It audits {versions} at their default "
-        "parameters, with k = 3 where there is one, and `random_state=0`. Each law gets 60 trials, which is "
-        "fewer than the default. The slow `mean-shift` and `optics` get 30, and do not see iris. "
+        "parameters, with k = 3 where there is one, and `random_state=0`. The budgets are the default ones. "
         "To see a row's counterexamples:",
         105,
     )
@@ -92,8 +90,8 @@ def page(audits):
     )
     yield "Each mark is the verdict in general: ✓ held, ✗ violated, ? inconclusive, ! the subject failed, and"
     yield "blank if the law does not apply. A number is the most objects that moved on iris, or on a sample"
-    yield "of 40 for the cut laws. A • is a violation on iris by a single run."
-    yield "A ✓ is weak evidence at this budget: the default one also breaks DBSCAN's permutation-invariance."
+    yield "of 40 [where a trial costs too much](check.md#large-data)."
+    yield "A • is a violation on iris by a single run."
     for group, heading in phrases.GROUP_TITLES.items():
         yield from ("", f"## {heading}", "", *table(audits, [law for law in LAWS if law.group == group]))
     yield from ("", "## What the findings mean", "")
@@ -113,6 +111,5 @@ def page(audits):
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor() as pool:
-        results = dict(sorted(zip(SUBJECTS, pool.map(audit, SUBJECTS), strict=True)))
+    results = {name: audit(name) for name in SUBJECTS}
     (ROOT / "docs" / "scikit-learn.md").write_text("\n".join(page(results)).rstrip() + "\n", encoding="utf-8")

@@ -156,7 +156,7 @@ def shape(witness: Witness) -> str:
 def impact_lines(impact: Impact, trials: int) -> list[str]:
     lines = [
         f"{impact.violations} of {count(trials, 'trial')} changed the partition. The worst moved "
-        f"{impact.moved:,} of {impact.objects:,} objects (adjusted Rand index {impact.ari:.2f})."
+        f"{impact.moved:,} of {impact.objects:,} objects (adjusted Rand index {impact.ari:z.2f})."
     ]
     if impact.mildest:
         lines.append(f"Mildest change found: {impact.mildest}. It moves {impact.mildest_moved:,}.")

@@ -1,5 +1,6 @@
 """A taxonomy for the terminal, and as JSON."""
 
+import math
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -53,7 +54,8 @@ def grid_blocks(table: Taxonomy, width: int) -> Iterator[Block]:
     for scope in table.scopes:
         laws = [law for law in table.laws if any(words.verdict(row, law, scope) for row in table.rows)]
         pitch = 5 if scope == "data" else 7 if table.preset else 4 if 4 * len(laws) <= room else 3
-        most = max(1, 1 + room // pitch)
+        parts = math.ceil(len(laws) / max(1, 1 + room // pitch))
+        most = math.ceil(len(laws) / parts) if parts else 1
         for start in range(0, len(laws), most):
             yield from ("", text(phrases.SCOPE_TITLES[scope], "bold"))
             yield from _heading(laws[start : start + most], margin, pitch, width)

@@ -47,7 +47,8 @@ def escaped(text: str) -> str:
 
 def _cell(row: Row, law: str, scope: Scope) -> str:
     measured, claim = words.verdict(row, law, scope), words.published(row, law, scope)
-    after = f" ({_MARKS[claim]})" if claim else escaped(words.moved(row, law, scope))
+    moved = words.moved(row, law, scope)
+    after = f" ({_MARKS[claim]})" if claim else f" ({escaped(moved)})" if moved else ""
     return (_MARKS[measured] if measured else "") + after + "$^*$" * words.is_disputed(row, law, scope)
 
 
