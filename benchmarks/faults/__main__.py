@@ -61,11 +61,11 @@ def main():
         if "faults" in options.parts:
             for name, (found, trials) in zip(faults, pool.map(partial(hunt, seeds), faults), strict=True):
                 family, law, _ = faults[name]
-                print(f"{family:20}{name:32}{law:24}{found}/{len(seeds)}, by trial {trials}", flush=True)
+                print(f"{family:20}{name:40}{law:24}{found}/{len(seeds)}, by trial {trials}", flush=True)
         if "correct" in options.parts:
             counts = pool.map(partial(false_alarms, seeds), subjects.CORRECT)
             for name, verdicts in zip(subjects.CORRECT, counts, strict=True):
-                print(f"{name:32}{dict(sorted(verdicts.items()))}", flush=True)
+                print(f"{name:40}{dict(sorted(verdicts.items()))}", flush=True)
         for rival in (
             (rivals.hypothesis_finds, rivals.check_estimator_finds) if "rivals" in options.parts else ()
         ):

@@ -18,8 +18,11 @@ from clusteraudit.laws.trial import Same, Trial
 from clusteraudit.results import Result
 from clusteraudit.subjects.subject import Subject, SubjectFailure
 
-_REPEATS = 8
+_REPEATS = 24
 """Second runs in a trial of determinism, where they are cheap: some code is random once in 500 calls."""
+
+_TELLING = range(4, 37)
+"""Objects above the fewest at which repeats pay. With fewer, all code tends to give the same answer."""
 
 
 class _Search:
@@ -46,10 +49,8 @@ class _Search:
                     x = starts.pop()
                     first = judge.answer(x, k)
                     trial = judge.suspects.pop() if judge.suspects else self.law.move(x, k, first, self.rng)
-                    tally.add(
-                        ruling := trial
-                        and judge.rule(trial, strict=True, patience=repeats if x.n <= 30 else 1)
-                    )
+                    patience = repeats if x.n - habitat.lively in _TELLING else 1
+                    tally.add(ruling := trial and judge.rule(trial, strict=True, patience=patience))
                     judge.suspects = [
                         each for each in judge.suspects if not trial or each.before is not trial.before
                     ]

@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from clusteraudit.chance import Rng, between, decades
+from clusteraudit.arrays import pair_ends
+from clusteraudit.chance import Rng, between, decades, pick
 from clusteraudit.inputs import Input
 from clusteraudit.laws.law import TrialLaw, needs_euclidean
 from clusteraudit.laws.monotone import ascending, levels_of, realised, reshaped
@@ -17,18 +18,21 @@ from clusteraudit.partition import Partition
 
 def _move(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial | None:
     levels, places = levels_of(x)
-    if x.kind == "similarity" and levels[0] == 0 and rng.random() < 0.3:  # this 0 is only the least value
+    if x.kind == "similarity" and levels[0] == 0 and rng.random() < 0.5:  # this 0 is only the least value
         levels = ascending(levels + levels[-1] * decades(rng, -3, 0))
     after = realised(x, reshaped(levels, places, rng, x.values if x.kind == "distance" else None), rng)
     return after and Trial.free(x, k, after)
 
 
 def with_strangers(x: Input, rng: Rng) -> Input:
-    """Now and then, with the least similarities set to 0."""
-    if x.kind != "similarity" or rng.random() > 0.1:
+    """Now and then like a real network: some objects on the fringe, and the least similarities 0."""
+    if x.kind != "similarity" or rng.random() > 0.25:
         return x
-    cut = np.sort(x.values)[between(rng, 1, max(1, len(x.values) // 2))]
-    return x.with_values(np.where(x.values < cut, 0.0, x.values))
+    closeness, (first, second) = np.ones(x.n), pair_ends(x.n)
+    closeness[rng.integers(x.n, size=rng.integers(1, 5))] = decades(rng, -3, -0.5)
+    values = x.values * closeness[first] * closeness[second]
+    cut = np.sort(values)[pick(rng, (1, between(rng, 1, max(1, len(values) // 2)))) % len(values)]
+    return x.with_values(np.where(values < cut, 0.0, values))
 
 
 def _premise(trial: Trial, partition: Partition) -> bool:
