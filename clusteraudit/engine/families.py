@@ -131,7 +131,7 @@ def _hubs(n: int, k: int, rng: Rng) -> Floats:
 
 
 def _few_values(n: int, k: int, rng: Rng) -> Floats:
-    return rng.integers(1, between(rng, 4, 30), n * (n - 1) // 2).astype(float)
+    return rng.integers(1, between(rng, 3, 16), n * (n - 1) // 2).astype(float)
 
 
 MATRICES = (
@@ -143,6 +143,7 @@ MATRICES = (
     _blocks,
     _blocks,
     _hubs,
+    _few_values,
     _few_values,
 )
 

@@ -35,12 +35,15 @@ class Tally:
         if ruling is None:
             return
         outcome = ruling.outcome
+        self.erratic |= outcome == "noise" and ruling.trial.after is None
+        if outcome in ("tie", "noise") and not self.ties_count:
+            pairs = ruling.trial.before.pairs
+            if len(np.unique(pairs)) < len(pairs):
+                outcome = "tie"  # it may break ties at random; other inputs will show any more than that
+            else:
+                self.unexplained += outcome == "tie"
         self.outcomes[outcome] += 1
         self.trivial += ruling.first.trivial
-        if outcome == "tie" and not self.ties_count:
-            pairs = ruling.trial.before.pairs
-            self.unexplained += len(np.unique(pairs)) == len(pairs)
-        self.erratic |= outcome == "noise" and ruling.trial.after is None
         counts = outcome == "kept" or (outcome == "tie" and self.ties_count)
         self.effective += outcome == "violated" or (counts and not ruling.first.trivial)
 

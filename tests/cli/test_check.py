@@ -114,7 +114,7 @@ def test_a_mistake_gets_exit_2_and_one_message(cli, monkeypatch, samples, words,
 
 def test_witnesses_replay_until_the_subject_is_fixed(cli, subject, tmp_path, monkeypatch):
     algo = subject("def cluster(d, k): return cut(d.round(2), k)")
-    laws = "scale-invariance,consistency,permutation-invariance"
+    laws = "scale-invariance,order-consistency,permutation-invariance"
     cli(
         "check",
         "--algo",

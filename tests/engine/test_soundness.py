@@ -45,6 +45,17 @@ def test_odd_clothes_raise_no_alarm(audit, tmp_path, name):
     assert not {each["verdict"] for each in results} & {"violated", "error"}
 
 
+def test_random_tie_breaks_are_not_taken_for_randomness(audit, subject):
+    algo = subject(
+        "rng = np.random.default_rng(0)\n"
+        "def cluster(d, k): return cut(d * (1 + 1e-9 * rng.random(d.shape)), k)"
+    )
+    report = audit(
+        "--algo", algo, "--takes", "distance", "-k", 3, "--law", "scale-invariance", "--trials", 200
+    )
+    assert report["scale-invariance", "general"]["verdict"] == "held"
+
+
 def test_a_tie_on_the_data_is_named_and_passes_the_gate(audit, tmp_path):
     np.save(tmp_path / "line.npy", np.arange(8.0)[:, None])
     words = (
