@@ -12,9 +12,8 @@ from clusteraudit.errors import UsageError
 
 try:
     from fastcluster import linkage
-except (
-    ImportError
-):  # it has no wheels for the newest Pythons, and SciPy's is the same function at half the speed
+except ImportError:
+    # It has no wheels for the newest Pythons. SciPy's is the same function at half the speed.
     from scipy.cluster.hierarchy import linkage
 
 Method = Literal["single", "complete", "average", "ward"]
