@@ -96,6 +96,7 @@ MANY_POINTS = (
     _outliers,
     _walk,
     _beads,
+    _beads,
     _grid,
 )
 """Many random points make one lump and a few strays, on which most algorithms and their faults agree."""
