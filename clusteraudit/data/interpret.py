@@ -116,14 +116,9 @@ def from_columns(
     """For data frames and record arrays, whose columns have names and types. An index is never a feature."""
     nominal = []
     if index is not None and options.row_names is not False:
-        nominal.append(
-            len(items) if options.columns or options.exclude else 0
-        )  # positions count the frame's own columns
-        items = [
-            *items[: nominal[0]],
-            ("", index.astype(str if index.dtype.kind in "mM" else object)),
-            *items[nominal[0] :],
-        ]
+        at = len(items) if options.columns or options.exclude else 0  # positions count the frame's columns
+        names = index.astype(str if index.dtype.kind in "mM" else object)
+        items, nominal = [*items[:at], ("", names), *items[at:]], [at]
         options = replace(options, row_names=None)
     height = len(items[0][1]) if items else 0
     if not height or any(len(cells) != height for _, cells in items):
