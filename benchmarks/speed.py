@@ -68,9 +68,14 @@ def counterexample(folder):
 def trials(folder):
     file, laws = points(folder, 2000, 8), "scale-invariance,consistency,order-consistency"
     options = ["--algo", "single-linkage", "-k", "3", "--scope", "data", "--law", laws, "--trials", "200"]
-    ours, peer = seconds([*TOOL, "check", file, *options]), seconds([*PEERS, "loop", file, "200"])
+    rounds = [
+        (seconds([*TOOL, "check", file, *options]), seconds([*PEERS, "loop", file, "200"])) for _ in range(5)
+    ]
+    ours, peer = np.median(rounds, axis=0)
+    least, middle, most = np.quantile([theirs / mine for mine, theirs in rounds], [0, 0.5, 1])
     print(
-        f"600 trials on 2,000 points: {ours:.1f} s, plain loop {peer:.1f} s, {peer / ours:.1f} times faster"
+        f"600 trials on 2,000 points: {ours:.1f} s, plain loop {peer:.1f} s, "
+        f"{middle:.1f} times faster ({least:.1f} to {most:.1f})"
     )
 
 
