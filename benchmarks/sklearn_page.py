@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SUBJECTS = sorted([*SHORT_NAMES, "hdbscan:HDBSCAN"])
 
 ADVICE = {
-    "scale-invariance": "A parameter or a constant has a unit. Set it for your data's scale, or standardize.",
+    "scale-invariance": "A parameter or a constant has a unit, or digits are lost. Standardize the data.",
     "k-richness": "Some partitions into k clusters never come out, whatever the data.",
     "richness": "Some partitions never come out, mostly those with clusters below a minimum size.",
     "consistency": "Tighter, better separated clusters can lose you the answer that you had.",
