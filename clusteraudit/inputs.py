@@ -80,6 +80,11 @@ class Input:
         return self.pairs.take(self.order)
 
     @cached_property
+    def tied(self) -> bool:
+        """Whether any two pairs have the same value."""
+        return len(np.unique(self.pairs)) < len(self.pairs)
+
+    @cached_property
     def bounded(self) -> bool:
         """Whether these are similarities of at most 1, such as correlations, that should stay so."""
         return self.diagonal is not None and bool(np.abs(self.diagonal - 1).max() < UNIT_DIAGONAL)

@@ -236,6 +236,4 @@ class Judge(Caller):
             if len(steady) > 1 and number >= 5 and not unsteady:
                 return False
         # Randomness too rare to see again, unless a lopsided tie could be the cause.
-        return (
-            len(steady) == 1 and x.n <= 3000 and len(np.unique(x.pairs)) == len(x.pairs) and not has_zeros(x)
-        )
+        return len(steady) == 1 and x.n <= 3000 and not x.tied and not has_zeros(x)

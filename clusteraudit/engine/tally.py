@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from clusteraudit.engine.judge import Outcome, Ruling
 from clusteraudit.results import Verdict
 from clusteraudit.subjects.subject import SubjectFailure
@@ -37,8 +35,7 @@ class Tally:
         outcome = ruling.outcome
         self.erratic |= outcome == "noise" and ruling.trial.after is None
         if outcome in ("tie", "noise") and not self.ties_count:
-            pairs = ruling.trial.before.pairs
-            if len(np.unique(pairs)) < len(pairs):
+            if ruling.trial.before.tied:
                 outcome = "tie"  # it may break ties at random; other inputs will show any more than that
             else:
                 self.unexplained += outcome == "tie"
