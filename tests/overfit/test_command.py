@@ -84,3 +84,16 @@ def test_mistakes_exit_2_and_name_the_fix(overfit, words, message):
     code, out, err = overfit(words)
     assert (code, out) == (2, "")
     assert message in err
+
+
+def test_columns_that_a_frame_keeps_are_left_out_of_the_score_alone(overfit, tmp_path):
+    pytest.importorskip("pandas")
+    table, subject = tmp_path / "shops.csv", tmp_path / "own.py"
+    table.write_text("spend,town\n" + "".join(f"{row / 7},{'ab'[row % 2]}\n" for row in range(40)))
+    subject.write_text("def cluster(frame, k):\n    return frame['town'] == 'a'\n")
+    words = "-k 2 --objective wss --no-sweep --format json"
+    with_frame = json.loads(overfit(f"{words} --takes frame --algo", f"{subject}:cluster", data=table)[1])
+    assert with_frame["results"][0]["error"] is None
+    assert [note[:23] for note in with_frame["notes"] if "town" in note] == ["For the score: Left out"]
+    with_points = json.loads(overfit(f"{words} --algo ward", data=table)[1])
+    assert [note[:8] for note in with_points["notes"] if "town" in note] == ["Left out"]

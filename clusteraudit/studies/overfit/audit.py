@@ -9,6 +9,7 @@ from scipy.sparse import issparse
 
 from clusteraudit.builtin.objectives.named import OBJECTIVES, Objective, objective_named
 from clusteraudit.core.errors import UsageError
+from clusteraudit.core.inputs.frame import Frame
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.results.result import DataSummary
 from clusteraudit.runtime.workers import Workers
@@ -115,6 +116,10 @@ def overfit(
         with Workers(work, settings.jobs, release) as workers:
             outcomes = workers.in_order(range(len(trainees)), None if here else progress)
     notes, top = scorer.data.notes, max(map(max, sizes))
+    if any(issubclass(subject.kind_taken(data.kind), Frame) for subject in subjects):
+        # A frame keeps the columns that points leave out.
+        notes = tuple(f"For the score: {note}" if note in data.point_notes else note for note in notes)
+        notes += ("A subject that takes a frame gets the other columns too.",) if data.point_notes else ()
     if not settings.sizes and data.n // 2 > top >= LARGEST_DEFAULT:
         notes += (f"Samples hold at most {top:,} of the {data.n:,} objects. --sizes sets others.",)
     if issparse(data.values):
