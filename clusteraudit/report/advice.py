@@ -103,11 +103,17 @@ def _of_measure(audit: Audit) -> Iterator[str]:
         yield f"The labels on the data come from {audit.labels_from}{score}."
 
 
+def _bears_on_axioms(audit: Audit) -> bool:
+    """Whoever named only other laws did not ask about them, though a breach of these two is one of theirs."""
+    halves = (audit.verdict(law) for law in audit.laws if law in phrases.HALVES_OF_CONSISTENCY)
+    return Verdict.VIOLATED in halves or any(phrases.group_of(audit, law) == "axiom" for law in audit.laws)
+
+
 def meaning(gated: Gated) -> list[Paragraph]:
     """A few plain sentences: on the user's clusters and the code, and then on the theory."""
     audit, theory = gated.audit, []
     practice = _of_measure(audit) if audit.subject.is_measure else (*_on_this_data(audit), *_faults(audit))
-    if any(phrases.group_of(audit, law) != "implementation" for law in audit.laws):
+    if _bears_on_axioms(audit):
         theory.append(phrases.conclusion(audit))
         if audit.data and audit.verdict("consistency") == Verdict.VIOLATED and not audit.subject.is_measure:
             theory.append(

@@ -24,6 +24,7 @@ MARKS = {
 }
 SCOPE_TITLES: dict[Scope, str] = {"data": "On this data", "general": "In general"}
 GROUP_TITLES = {"axiom": "Axioms", "property": "Properties", "implementation": "Implementation"}
+HALVES_OF_CONSISTENCY = {"inner-consistency", "outer-consistency"}
 
 _EXCUSES = {
     Excuse.CRASH: "a crash",
@@ -128,7 +129,7 @@ def conclusion(audit: Audit) -> str:
         whose = "measure" if audit.subject.is_measure else "subject"
         return sentence(f"The {whose} could not be audited. {audit.failure}")
     violated = {each.law for each in audit.results if each.verdict == Verdict.VIOLATED}
-    if violated & {"inner-consistency", "outer-consistency"}:
+    if violated & HALVES_OF_CONSISTENCY:
         violated.add("consistency")
     if broken := [law for law in axioms if law in violated]:
         return f"Not a {noun}: it breaks {listed(broken)}."

@@ -1,5 +1,6 @@
 """What the report of `check` says, and in which order, of audits that are made up here."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -88,6 +89,40 @@ def test_the_default_report_has_at_most_60_lines_and_names_every_law_and_note(no
     assert headings(report)
     assert all(law.name in report for law in LAWS)
     assert all(note[:8] in report for note in notes)
+
+
+@pytest.mark.parametrize(("many", "words"), [(12, 20), (40, 3), (100, 20), (1, 2000)])
+def test_notes_that_do_not_fit_are_counted(many, words):
+    notes = [f"Note {place}. {'word ' * words}".strip() for place in range(many)]
+    results = [*ALL_BROKEN, held("agreement-of-mine", excused={Excuse.CRASH: 2})]
+    report = told(*results, notes=notes)
+    assert len(report.splitlines()) <= 60
+    assert headings(report)
+    assert "Trials set aside: 2 for a crash" in report
+    hidden = many - report.count("- Note ")
+    assert re.search(rf"Not shown: {hidden} notes?\. See --details\.", report)
+    for whole in ({"details": True}, {"form": "markdown"}):
+        assert told(*results, notes=notes, **whole).count("Note ") == many
+
+
+def test_excuses_that_do_not_fit_are_counted_as_such():
+    reasons = {law.name: f"excuse {law.name} {'word ' * 30}" for law in LAWS}
+    report = told(*(Result(law, "general", Verdict.INCONCLUSIVE, reason=why) for law, why in reasons.items()))
+    assert len(report.splitlines()) <= 60
+    hidden = len(reasons) - flowing(report).count("; excuse ")
+    assert f"Not shown: {hidden} notes, {hidden} of them on verdicts" in report
+
+
+def test_a_finding_that_cannot_fit_leaves_its_room_to_the_notes():
+    report = told(broken("consistency", change="word " * 2000), notes=["Mind this."])
+    assert len(report.splitlines()) <= 60
+    assert all(words in report for words in ("✗ 5-point counterexample", "Mind this.", "--details tells"))
+
+
+def test_the_axioms_are_not_called_open_where_only_other_laws_were_named():
+    assert "clustering function" not in told(held("hierarchy"), held("inner-consistency"))
+    assert "is open" in told(held("hierarchy"), held("consistency"))
+    assert "Not a clustering function" in told(broken("inner-consistency"))
 
 
 def test_a_page_keeps_every_row_that_the_terminal_folds():

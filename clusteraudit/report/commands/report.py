@@ -1,5 +1,6 @@
 """The audits of `check`, `measure` and `batch`."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,7 +18,7 @@ from clusteraudit.results.result import Audit, Result
 from clusteraudit.results.verdict import Verdict
 
 _MOST_LINES = 60
-"""Of a report at 80 columns, unless its notes and the laws that must be told in full take more."""
+"""Of a report at 80 columns, unless the laws that must be told in full take more."""
 _MOST_FINDINGS = 3
 _MOST_NAMED = 2
 """Laws in one note, without --details."""
@@ -86,12 +87,16 @@ def _applied(audit: Audit) -> list[str]:
     return [law for law in audit.laws if audit.verdict(law) != Verdict.NOT_APPLICABLE]
 
 
-def _notes(audit: Audit, named: set[str], details: bool) -> list[Block]:
+def _notes(audit: Audit, named: set[str], details: bool) -> list[str]:
     results = [each for each in audit.results if not (each.verdict == Verdict.ERROR and each.witness)]
     if details:
-        return notes([*audit.notes, *phrases.caveats(audit, results)])
+        return [*audit.notes, *phrases.caveats(audit, results)]
     shown = [each for each in results if each.law in named or each.verdict != Verdict.NOT_APPLICABLE]
-    return notes([*audit.notes, *phrases.caveats(audit, shown, _MOST_NAMED)])
+    return [*audit.notes, *phrases.caveats(audit, shown, _MOST_NAMED)]
+
+
+def _details(audit: Audit) -> str:
+    return "--details" if audit.arguments else "report(details=True)"
 
 
 def _breaching(gated: Gated) -> list[Finding]:
@@ -101,14 +106,27 @@ def _breaching(gated: Gated) -> list[Finding]:
 
 def _lines(*blocks: Block) -> int:
     """With the blank line after them."""
-    return terminal.render(blocks, View()).count("\n") + 1
+    return terminal.render(blocks, View()).count("\n") + 1 if blocks else 0
+
+
+def _fitting_notes(audit: Audit, every: Sequence[str], room: int) -> list[Block]:
+    """The longest go first, so that most stay, and those that qualify a verdict go last."""
+    order = sorted(every, key=lambda note: (note not in audit.notes, -len(note)))
+
+    def without(cut: int) -> list[Block]:
+        caveats = sum(note not in audit.notes for note in order[:cut])
+        about = f", {caveats:,} of them on verdicts or trials set aside" if caveats else ""
+        rest = [f"Not shown: {count(cut, 'note')}{about}. See {_details(audit)}."] if cut else []
+        return notes([*sorted(order[cut:], key=every.index), *rest])
+
+    return without(bisect_left(range(len(every)), True, key=lambda cut: _lines(*without(cut)) <= room))
 
 
 def _fitting(findings: Sequence[Finding], room: int) -> list[Finding]:
-    """The first one or more in brief, and with their numbers while there is room for those too."""
+    """The first few in brief, and with their numbers while there is room for those too."""
     told: list[Finding] = []
     for finding in findings[:_MOST_FINDINGS]:
-        if (lines := _lines(brief := replace(finding, brief=True))) > room and told:
+        if (lines := _lines(brief := replace(finding, brief=True))) > room:
             break
         told.append(brief)
         room -= lines
@@ -120,11 +138,12 @@ def _fitting(findings: Sequence[Finding], room: int) -> list[Finding]:
 
 
 def _next_steps(audit: Audit, findings: Sequence[Finding], told: Sequence[Finding]) -> list[Block]:
-    more = "" if all(each in told for each in findings) else "--details tells every finding in full. "
+    is_whole = all(each in told for each in findings)
+    more = "" if is_whole else f"{_details(audit)} tells every finding in full. "
     if findings and (repeat := phrases.command(audit, (told or findings)[0].result)):
         save = Paragraph(f"{more}To save one for `clusteraudit replay`:")
         return [Section("", [save, Command(f"{repeat} --witnesses witnesses")])]
-    return [Section("", [Paragraph(more.replace("--details", "report(details=True)"))])] if more else []
+    return [Section("", [Paragraph(more)])] if more else []
 
 
 def _alone(gated: Gated, named: set[str], view: View) -> list[Block]:
@@ -140,22 +159,28 @@ def _alone(gated: Gated, named: set[str], view: View) -> list[Block]:
 
     tables = _tables(gated, laws, named)
     meaning = Section("", [*advice.meaning(gated), *coverage.line(audit, view.details)])
-    table, noted = next(tables), _notes(audit, named, view.details)
+    table, every_note = next(tables), _notes(audit, named, view.details)
+    noted = notes(every_note)
     if set(laws) - named and not view.details:
-        room = (
-            _MOST_LINES
-            + 1
-            - _lines(title, meaning, *told, *noted, *_next_steps(audit, every, told), *outcome)
-        )
+        # The longest command counts, as the finding that it will repeat is not chosen yet.
+        ending = max(_lines(*_next_steps(audit, every, each)) for each in (told, others[:1]))
+        room, asked = _MOST_LINES + 1 - _lines(title, meaning, *outcome) - ending, _lines(*told)
         least = sum(_lines(replace(each, brief=True)) for each in others[:1])
-        while _lines(table) + least > room and (shorter := next(tables, None)):
+        while _lines(table, *noted) + asked + least > room and (shorter := next(tables, None)):
             table = shorter
-        told += _fitting(others, room - _lines(table))
+        room -= _lines(table)
+        # Findings that were asked for come on top of the limit, sooner than push out notes.
+        noted = _fitting_notes(audit, every_note, room - least)
+        if _lines(*noted) + least > room:  # the first finding is too long, even with no note
+            noted = _fitting_notes(audit, every_note, room)
+        if asked:
+            room = max(room - asked, _lines(*noted) + least)
+        told += _fitting(others, room - _lines(*noted))
     steps = _next_steps(audit, every, told)
     told.sort(key=lambda each: every.index(replace(each, brief=False)))
     if view.medium == "log":
         return [title, table, meaning, *told, *noted, *steps, *outcome]
-    return [title, *outcome, _table(gated, laws), meaning, *told, *noted]
+    return [title, *outcome, _table(gated, laws), meaning, *told, *notes(every_note)]
 
 
 def _in_batch(gated: Gated, view: View) -> Section:
@@ -167,7 +192,7 @@ def _in_batch(gated: Gated, view: View) -> Section:
         blocks += [_table(gated, _applied(audit)), *advice.meaning(gated)]
     blocks += coverage.line(audit, view.details)
     blocks += advice.findings(audit, audit.results) if view.details else _breaching(gated)
-    return Section(gated.name, [*blocks, *_notes(audit, set(), view.details)])
+    return Section(gated.name, [*blocks, *notes(_notes(audit, set(), view.details))])
 
 
 def _batch(audits: Sequence[Gated], view: View) -> list[Block]:
