@@ -1,6 +1,10 @@
 """Time `load` against `pandas.read_csv` on the same text files, in the same run.
 
 Run as: python benchmarks/loading.py [--objects 5000] [--points 1000000] [--repeats 3]
+
+Each figure is the best CPU time of the repeats. With pyarrow, pandas makes no Python strings of the names, so
+it is a stronger peer. Names below a heading cost more, since they are checked for repeats and kept as a
+column.
 """
 
 import argparse

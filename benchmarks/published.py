@@ -3,6 +3,9 @@
 python -m benchmarks.published [SEEDS [PRESET...]]
 
 Each witness is confirmed by tests/published/plain.py, which shares no code with the product.
+
+It enumerates partitions in exact fractions, builds trees from their definitions, and fails on a tie. For
+outer and inner richness it runs a population search over the free values, which is evidence and not proof.
 """
 
 import json

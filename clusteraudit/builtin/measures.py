@@ -1,6 +1,11 @@
 """The built-in quality measures. They know nothing of auditing.
 
 Each takes condensed distances or points, and a partition with at least two clusters and one shared pair.
+
+Gamma is (s+ - s-)/(s+ + s-), where s+ counts how often a pair inside a cluster is closer than a pair between
+clusters, and s- how often it is farther. The C-index is (S - least)/(most - least), where S sums the m
+distances inside clusters, and the others the m least and greatest of all. Silhouette, Calinski-Harabasz and
+Davies-Bouldin are as in scikit-learn, so an object alone has a silhouette of 0.
 """
 
 import math

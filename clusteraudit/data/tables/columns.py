@@ -1,4 +1,8 @@
-"""What a column of a table of points can be, and the evidence that each role needs."""
+"""What a column of a table of points can be, and the evidence that each role needs.
+
+Strong evidence gives a column the role of a time, an id, a class, a category or text. Weak evidence is a
+question for the user, since a wrong guess either way changes the clusters. Any other numbers are a feature.
+"""
 
 import re
 from collections.abc import Callable

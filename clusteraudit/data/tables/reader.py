@@ -1,4 +1,9 @@
-"""Read the rows below a table's header. pandas turns the cells into columns of numbers."""
+"""Read the rows below a table's header. pandas turns the cells into columns of numbers.
+
+A long file whose rows are all alike is read in place. One with comments or blank lines among its rows, gaps
+in its last column, or numbers such as $5 is first copied row by row, which is much slower. So is every file
+under a pandas older than 3.1.
+"""
 
 import csv
 import re
