@@ -105,9 +105,9 @@ class Host:
     def follow(self, reached: frozenset[int] | None) -> None:
         self._own.follow(reached)
 
-    def trace(self, x: Input, k: int | None, allowed_work: float) -> Trace:
+    def trace(self, x: Input, k: int | None, allowed_work: float, forced: frozenset[int]) -> Trace:
         argument = x.argument()
-        return self._own.trace(lambda: self._run(argument, x, k), allowed_work)
+        return self._own.trace(lambda: self._run(argument, x, k), x.n, allowed_work, forced)
 
     def steps(self, x: Input, k: int | None, enough: int) -> int:
         if self.r:

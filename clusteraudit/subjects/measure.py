@@ -64,9 +64,9 @@ class _Sandboxed(Measure, Sandbox):
     def steps(self, x: Input, k: int | None, enough: int) -> int:
         return Sandbox.steps(self, _rated(x, k)[0], None, enough)
 
-    def trace(self, x: Input, k: int | None, allowed_work: float) -> Trace:
+    def trace(self, x: Input, k: int | None, allowed_work: float, forced: frozenset[int]) -> Trace:
         x, clustering = _rated(x, k)
-        return Trace() if clustering.trivial else Sandbox.trace(self, x, None, allowed_work)
+        return Trace() if clustering.trivial else Sandbox.trace(self, x, None, allowed_work, forced)
 
 
 def open_measure(spec: SubjectSpec, note_reads: bool) -> Measure:

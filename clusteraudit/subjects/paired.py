@@ -87,8 +87,8 @@ class Paired(Subject):
     def outline(self) -> Outline:
         return self.subject.outline()
 
-    def trace(self, x: Input, k: int | None, allowed_work: float) -> Trace:
-        return self.subject.trace(x, k, allowed_work)
+    def trace(self, x: Input, k: int | None, allowed_work: float, forced: frozenset[int]) -> Trace:
+        return self.subject.trace(x, k, allowed_work, forced)
 
     def follow(self, reached: frozenset[int] | None) -> None:
         self.subject.follow(reached)

@@ -215,8 +215,8 @@ class Sandbox(Subject):
         outline: Outline = self._ask("outline", (), max(self.spec.timeout, _LEAST_TIME_TO_LOAD))
         return outline
 
-    def trace(self, x: Input, k: int | None, allowed_work: float) -> Trace:
-        trace: Trace = self._run("trace", x, k, allowed_work, time_factor=_TRACING)
+    def trace(self, x: Input, k: int | None, allowed_work: float, forced: frozenset[int]) -> Trace:
+        trace: Trace = self._run("trace", x, k, allowed_work, forced, time_factor=_TRACING)
         return trace
 
     def follow(self, reached: frozenset[int] | None) -> None:

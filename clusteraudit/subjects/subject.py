@@ -106,8 +106,11 @@ class Subject(ABC):
         """What its own code holds."""
         return Outline(unread="it is built in")
 
-    def trace(self, x: Input, k: int | None, allowed_work: float) -> Trace:
-        """What its own code does on that input. The answer is not used. Raises SubjectFailure."""
+    def trace(self, x: Input, k: int | None, allowed_work: float, forced: frozenset[int]) -> Trace:
+        """What its own code does on that input, if made to take the `forced` branches.
+
+        Raises SubjectFailure.
+        """
         return Trace()
 
     def follow(self, reached: frozenset[int] | None) -> None:  # noqa: B027

@@ -59,6 +59,10 @@ def main(values):
 """
 
 
+def traced(own, call, n=1, work=math.inf, forced=()):
+    return own.trace(call, n, work, frozenset(forced))
+
+
 @pytest.fixture
 def load(tmp_path):
     def loaded(source, name="main"):
@@ -73,7 +77,7 @@ def load(tmp_path):
 def test_probes_change_no_result_and_no_order_of_evaluation(load, values):
     main, got = load(AWKWARD), []
     expected, plain, own = main(values), main.__code__, OwnCode(main, {})
-    assert own.trace(lambda: got.append(main(values)), math.inf).ending == "answered"
+    assert traced(own, lambda: got.append(main(values))).ending == "answered"
     own.follow(frozenset())
     assert main.__code__ is not plain
     assert got == [main(values)] == [expected]
@@ -84,7 +88,7 @@ def test_probes_change_no_result_and_no_order_of_evaluation(load, values):
 def test_only_code_that_the_subject_can_reach_counts(load):
     main = load(AWKWARD)
     own = OwnCode(main, {})
-    ran = own.trace(lambda: main([0]), math.inf).branches
+    ran = traced(own, lambda: main([0])).branches
     assert 12345 not in own.outline.numbers
     assert len(own.outline.branches) == 13
     assert {(own.outline.branches[each].code, own.outline.branches[each].way) for each in ran} == {
@@ -114,13 +118,21 @@ def test_constants_come_from_code_globals_defaults_and_parameters(load):
 
 def test_operands_are_those_at_the_ends_of_all_that_was_compared(load):
     main = load("def main(x): return [(row > 4).any() for row in x]")
-    trace = OwnCode(main, {}).trace(lambda: main(np.array([[1, np.nan], [9, 4.5], [np.inf, 2]])), math.inf)
+    trace = traced(OwnCode(main, {}), lambda: main(np.array([[1, np.nan], [9, 4.5], [np.inf, 2]])))
     assert list(trace.seen.values()) == [((1, 4), (9, 4), (4.5, 4))]
 
 
 def test_work_stops_a_call_without_a_clock(load):
     main = load("def main(x):\n while True:\n  try: x = x + 1\n  except Exception: pass")
-    assert OwnCode(main, {}).trace(lambda: main(0), 1e5).ending == "stopped"
+    assert traced(OwnCode(main, {}), lambda: main(0), work=1e5).ending == "stopped"
+
+
+def test_a_branch_is_forced_for_one_traced_call_alone(load):
+    main = load("def main(n): return [0, 0, 1] if n > 5000 else [0, 1, 1]")
+    own = OwnCode(main, {})
+    for n, forced, labels in [(3, [0], [0, 0, 1]), (3, [], [0, 1, 1]), (9000, [1], [0, 1, 1])]:
+        assert traced(own, lambda n=n: main(n), 3, forced=forced).partition.labels.tolist() == labels
+    assert main(9000) == [0, 0, 1]
 
 
 def test_code_that_differs_from_its_file_is_left_alone(load):

@@ -74,7 +74,7 @@ class Runs:
         self.calls -= 1
         x = recipe.build(plan.kind, plan.k)
         try:
-            trace = self.subject.trace(x, plan.k, allowed_work)
+            trace = self.subject.trace(x, plan.k, allowed_work, frozenset())
         except SubjectFailure as failure:
             trace = Trace(ending="stopped" if failure.how == "hung" else "failed")
         if trace.ending == "stopped":

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from clusteraudit.core.partition import Partition
+
 Operands = tuple[float, float]
 
 
@@ -60,3 +62,5 @@ class Trace:
     """Of those arrays."""
     ending: Literal["answered", "failed", "stopped"] = "answered"
     """A call is stopped once it has done the work that it was allowed."""
+    partition: Partition | None = None
+    """It only tells whether two paths do the same. No verdict rests on it."""

@@ -13,11 +13,13 @@ from pathlib import Path
 from types import CodeType
 from typing import Any, Literal
 
+from clusteraudit.core.partition import Partition
 from clusteraudit.subjects.code import constants
 from clusteraudit.subjects.code.outline import Outline, Trace
 from clusteraudit.subjects.code.probes import PROBES, TooMuchWork
 from clusteraudit.subjects.code.reach import Reach, file_of
 from clusteraudit.subjects.code.rewrite import Function, Rewriter, compiled
+from clusteraudit.subjects.labels import Nonsense, as_labels
 
 _COMPILERS = {"numba", "taichi", "triton"}
 """They compile a function from its code, and would choke on a probe."""
@@ -41,6 +43,13 @@ def _shown(file: str) -> str:
     """From the subject's folder, which is the same on any machine."""
     path = Path(file).resolve()
     return path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name
+
+
+def _partition(returned: object, n: int) -> Partition | None:
+    try:
+        return Partition(as_labels(returned, n))
+    except Nonsense:  # a tree or a score
+        return None
 
 
 class OwnCode:
@@ -122,18 +131,19 @@ class OwnCode:
         finally:
             self._put(self._usual)
 
-    def trace(self, call: Callable[[], object], allowed_work: float) -> Trace:
+    def trace(self, call: Callable[[], object], n: int, allowed_work: float, forced: frozenset[int]) -> Trace:
         ending: Literal["answered", "failed", "stopped"] = "answered"
+        partition = None
         self._put(self._close)
-        PROBES.begin(allowed_work)
+        PROBES.begin(allowed_work, forced)
         try:
-            call()
+            partition = _partition(call(), n)
         except (TooMuchWork, MemoryError):
             ending = "stopped"
         except BaseException:  # a plain call will tell how
             ending = "failed"
         self._put(self._usual)
         work = PROBES.operations, PROBES.values, PROBES.largest
-        trace = Trace(frozenset(PROBES.branches), PROBES.seen, *work, ending)
+        trace = Trace(frozenset(PROBES.branches), PROBES.seen, *work, ending, partition)
         PROBES.begin(math.inf)
         return trace

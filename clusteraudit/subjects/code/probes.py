@@ -1,4 +1,4 @@
-"""What rewritten code reports to. Each probe gives back the value that it got, so that no answer changes."""
+"""What rewritten code reports to. Unless a branch is forced, each probe gives back the value that it got."""
 
 import math
 from typing import Any, TypeVar
@@ -52,13 +52,17 @@ class Probes:
         """A subject may send its functions to processes of its own."""
         return "PROBES"
 
-    def begin(self, allowed_work: float) -> None:
+    def begin(self, allowed_work: float, forced: frozenset[int] = frozenset()) -> None:
         self.branches.clear()
         self.seen: dict[int, Seen] = {}
         self.operations = self.values = self.largest = 0
-        self._allowed = allowed_work
+        self._allowed, self._forced = allowed_work, forced
         self._left: dict[int, Any] = {}
         self._moduli: dict[int, Any] = {}
+
+    def decide(self, if_true: int, truth: bool) -> bool:
+        """The branch for false comes next after that for true."""
+        return if_true in self._forced or (truth and if_true + 1 not in self._forced)
 
     def weigh(self, value: Any) -> Any:
         self.operations += 1

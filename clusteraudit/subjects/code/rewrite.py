@@ -73,6 +73,8 @@ class Rewriter(ast.NodeTransformer):
         self.branches += [Branch(self._file, test.lineno, code, way) for way in ("true", "false")]
         outer, self._deciding = self._deciding, (first, first + 1)
         test, self._deciding = self._weighed(self.visit(test)), outer
+        if self.closely and keyword == "if":  # a loop that was forced would never end
+            test = _probe("decide", first, ast.IfExp(test, ast.Constant(True), ast.Constant(False)))
 
         def outcome(branch: int, truth: bool) -> ast.expr:
             if branch in self.reached:
