@@ -266,6 +266,10 @@ class Settings(ReadOptions):
         (), ("check", "measure"), "PATH", "A saved witness, or a folder of them, that must no longer stand."
     )
 
+    script: Text | None = _set(
+        None, ("replay",), "FILE", "Write a Python program that shows the fault without clusteraudit."
+    )
+
     objective: Text | None = _set(
         None, ("overfit",), "OBJECTIVE", "The score: wss, cut, ratio-cut, ncut, modularity or bw."
     )

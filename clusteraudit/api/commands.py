@@ -124,20 +124,30 @@ def run_batch(config: PathLike, *, progress: Progress = _unwatched, **given: Any
 def replay(
     witnesses: PathLike | Iterable[PathLike], algorithm: object = None, **given: Any
 ) -> Reported[Replays]:
-    """Try saved witnesses, or folders of them, again. It has `passed` if none still stands."""
+    """Try saved witnesses, or folders of them, again. It has `passed` if none still stands.
+
+    With `script`, one witness is also written to that file, as a program that needs no clusteraudit.
+    """
     if not (places := SETTINGS["replay"].checked(witnesses, "witnesses")):
         raise UsageError("Name a witness to replay, or a folder of them.")
-    with _running("replay", algorithm=algorithm, **given) as settings:
+    with (
+        saved.script_planned(given.get("script")),
+        _running("replay", algorithm=algorithm, **given) as settings,
+    ):
         trials = []
         for file, witness in read_witnesses(places):
             spec = made_ready(saved.subject_for(witness.subject, settings), settings)
             if spec.folder != os.path.abspath(settings.folder or ""):
                 _log.info(f"The subject runs in {spec.folder}, as the witness says. --folder names another.")
             trials.append((file, replace(witness, subject=spec), saved.law_of(witness, settings.law_file)))
+        if settings.script and len(trials) > 1:
+            raise UsageError(f"--script is for one witness, and there are {len(trials)}. Name one file.")
         with Workers[Any, Any](
             lambda each: saved.judged_again(*each), None if settings.scheduler else 1
         ) as workers:
             results = workers.in_order(trials)
+        for path in saved.scripted(*trials[0][1:], results[0], settings):
+            _log.info(f"Wrote {path}.")
     tried = tuple((file, witness, result) for (file, witness, _), result in zip(trials, results, strict=True))
     code = max(replay_code(witness, result) for _, witness, result in tried)
     return Reported(

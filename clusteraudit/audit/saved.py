@@ -1,7 +1,10 @@
 """Saved witnesses: on which subject each is tried again, and under which law."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from clusteraudit.audit.lineup import has_parameter, references_of, specs_of
 from clusteraudit.audit.replay import replay
@@ -13,8 +16,9 @@ from clusteraudit.laws.law import Law
 from clusteraudit.laws.own import laws_in
 from clusteraudit.results.result import Result
 from clusteraudit.results.verdict import Verdict
-from clusteraudit.results.witness import Witness
-from clusteraudit.settings import Settings
+from clusteraudit.results.witness import Crash, Witness
+from clusteraudit.runtime.files import OUTPUTS, check_writable
+from clusteraudit.settings import SETTINGS, Settings
 from clusteraudit.subjects.sources import file_of
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
@@ -73,3 +77,33 @@ def judged_again(file: str, witness: Witness, law: Law) -> Result:
         return Result(witness.law, "general", Verdict.ERROR, reason=failure.cause)
     except UsageError as error:
         raise UsageError(f"Cannot replay {file}: {error}") from error
+
+
+@contextmanager
+def script_planned(script: object) -> Iterator[None]:
+    """Within the block, no file that is read may be the one to which the script will go."""
+    outputs = OUTPUTS.get()
+    if script is not None:
+        if (path := Path(SETTINGS["script"].checked(script, "script"))) == Path("-"):
+            raise UsageError("Standard output is for the report. Give --script a file, as in bug.py.")
+        check_writable(path)
+        outputs = (*outputs, path) if path.is_file() else outputs
+    token = OUTPUTS.set(outputs)
+    try:
+        yield
+    finally:
+        OUTPUTS.reset(token)
+
+
+def scripted(witness: Witness, law: Law, result: Result, settings: Settings) -> list[Path]:
+    """Writes the script, if one is asked for, from the answers of this replay if it still has a fault."""
+    if not settings.script:
+        return []
+    from clusteraudit.audit.script import write_script
+
+    again = result.witness
+    stands = again is not None and isinstance(again, Crash) == isinstance(witness, Crash)
+    spec = replace(witness.subject, takes=witness.trial.before.kind)
+    latest = replace(again if again and stands else witness, subject=spec)
+    given = settings.algorithm, settings.same_as
+    return write_script(latest, law, Path(settings.script), given, stands=stands)

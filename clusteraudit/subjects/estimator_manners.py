@@ -38,14 +38,19 @@ def offered_manners(estimator: Any, settings: Mapping[str, Any], takes_points: b
             yield manners.WEIGHTED
 
 
-def _own_distances(estimator: Any, points: Floats) -> Floats:
+def own_metric(estimator: Any) -> tuple[Any, dict[str, Any]]:
+    """As SciPy takes it, with its parameters."""
     metric = estimator.metric
     more = dict(getattr(estimator, "metric_params", None) or {})
     if metric in ("minkowski", "p"):
         metric, more = "minkowski", {"p": getattr(estimator, "p", None) or 2, **more}
     names = {"l1": "cityblock", "manhattan": "cityblock", "l2": "euclidean", "infinity": "chebyshev"}
-    known: Any = names.get(metric, metric)
-    square: Floats = squareform(pdist(points, known, **more))
+    return names.get(metric, metric), more
+
+
+def _own_distances(estimator: Any, points: Floats) -> Floats:
+    metric, more = own_metric(estimator)
+    square: Floats = squareform(pdist(points, metric, **more))
     return square
 
 

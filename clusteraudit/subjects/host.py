@@ -18,6 +18,7 @@ from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import ESTIMATOR_MANNERS
 from clusteraudit.runtime.processes import follow_parent
 from clusteraudit.subjects import program, python
+from clusteraudit.subjects.calling import Calling, calling_of
 from clusteraudit.subjects.code.outline import Outline, Trace
 from clusteraudit.subjects.code.own import OwnCode
 from clusteraudit.subjects.code.probes import PROBES
@@ -89,6 +90,10 @@ class Host:
         merges = as_merges(returned, x.n)
         answer = as_labels(returned, x.n).tobytes() if merges is None else merges
         return answer, wrote
+
+    def calling(self, x: Input, k: int | None, run: bool) -> Calling:
+        given = x if run else None
+        return self.r.calling(given, k) if self.r else calling_of(self.found, self.subject, given, k)
 
     def score(self, x: Input, k: None) -> float:
         return as_score(self._run(x.argument(), x, k))

@@ -3,12 +3,16 @@
 import math
 import reprlib
 from collections.abc import Iterator, Mapping, Set, ValuesView
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.core.partition import NOISE
+
+Shape = Literal["integers", "labels", "groups", "labels by object", "groups by label", "tree"]
+_HOLDERS = ("membership", "labels_", "labels")
+"""The attributes in which libraries' results keep the answer: igraph's, scikit-learn's and kmedoids'."""
 
 
 class Nonsense(Exception):
@@ -72,16 +76,39 @@ def _from_mapping(mapping: Mapping[Any, Any], n: int) -> Ints:
     return as_labels([mapping[row] for row in range(n)], n)
 
 
+def _unpacked(returned: object) -> tuple[str, Any]:
+    """The attribute that holds the answer, if one does, and the answer."""
+    if isinstance(returned, np.ndarray):
+        return "", returned
+    holder = next((name for name in _HOLDERS if hasattr(returned, name)), "")
+    answer = getattr(returned, holder) if holder else returned
+    return holder, list(answer) if isinstance(answer, Iterator | Set | ValuesView) else answer
+
+
+def shape_of(returned: object, n: int) -> tuple[str, Shape | None]:
+    """The attribute that holds the answer, if one does, and how that is laid out, be it right or wrong."""
+    holder, answer = _unpacked(returned)
+    if isinstance(answer, Mapping):
+        return holder, "groups by label" if all(map(_is_group, answer.values())) else "labels by object"
+    if isinstance(answer, np.ndarray) and answer.shape == (n - 1, 4):
+        return holder, "tree"
+    if _is_groups(answer, n):
+        return holder, "groups"
+    if not np.iterable(answer):
+        return holder, None
+    is_sequence = isinstance(getattr(returned, holder) if holder else returned, np.ndarray | list)
+    is_plain = is_sequence and all(isinstance(each, int | np.integer) for each in answer)
+    return holder, "integers" if is_plain else "labels"
+
+
 def as_labels(returned: object, n: int) -> Ints:
-    """From a label per object, a list of groups, a mapping, or something with a `membership`.
+    """From a label per object, a list of groups, a mapping, or something that holds one of these.
 
     Labels may be integers, whole floats, booleans or strings, in any sequence or a single column.
     """
-    returned = getattr(returned, "membership", returned)
+    _, returned = _unpacked(returned)
     if isinstance(returned, Mapping):
         return _from_mapping(returned, n)
-    if isinstance(returned, Iterator | Set | ValuesView):
-        returned = list(returned)
     if _is_groups(returned, n):
         return _from_groups(returned, n)
     try:

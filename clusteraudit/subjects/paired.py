@@ -32,7 +32,7 @@ class Paired(Subject):
         self.subject, self.reference, self.spec = subject, reference, subject.spec
         self.traits = replace(subject.traits, manners=(*subject.traits.manners, REFERENCE))
 
-    def _for_reference(self, x: Input) -> Input:
+    def for_reference(self, x: Input) -> Input:
         """The same objects, as the kind of input that the reference takes."""
         x, reference = replace(x, manner=None), self.reference
         if not reference.spec.takes and (not reference.traits.kinds or x.kind in reference.traits.kinds):
@@ -62,7 +62,7 @@ class Paired(Subject):
             return self.subject.call(x, k, watch=watch)
         if x.n > (self.reference.largest(k) or x.n):
             raise SubjectFailure("refused", f"{x.n} objects are too many for the reference", x, k)
-        given = self._for_reference(x)
+        given = self.for_reference(x)
         try:
             return self.reference.call_at(given, k)
         except SubjectFailure as failure:  # no fault of the subject's

@@ -16,7 +16,7 @@ from clusteraudit.subjects.labels import Nonsense
 from clusteraudit.subjects.spec import SubjectSpec, check_params
 from clusteraudit.subjects.subject import Traits
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|[-+]?inf", re.IGNORECASE)
 
 
@@ -29,7 +29,7 @@ def adapt(spec: SubjectSpec, scratch: Path) -> tuple[Call, Traits]:
         words = shlex.split(spec.name, posix=os.name == "posix")
     except ValueError as error:
         raise UsageError(f"Cannot read --command: {error}. Check its quotes.") from error
-    fields = _PLACEHOLDER.findall(spec.name)
+    fields = PLACEHOLDER.findall(spec.name)
     if "input" not in fields:
         raise UsageError("--command needs {input} where the CSV file goes, as in 'prog {input} {k}'.")
     if not shutil.which(words[0]):
@@ -44,7 +44,7 @@ def adapt(spec: SubjectSpec, scratch: Path) -> tuple[Call, Traits]:
             np.savetxt(path, x, fmt="%.17g", delimiter=",")
         written = path.read_bytes()
         values = {**spec.params, "input": path, "k": k}
-        filled = [_PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), word) for word in words]
+        filled = [PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), word) for word in words]
         done = subprocess.run(filled, stdout=subprocess.PIPE, text=True, errors="replace", check=False)
         if done.returncode:
             raise ProgramFailed(done.returncode)

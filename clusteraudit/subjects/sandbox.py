@@ -21,6 +21,7 @@ import numpy as np
 from clusteraudit.core.answers import Answer, Tree
 from clusteraudit.core.inputs import Input
 from clusteraudit.runtime.processes import ONE_THREAD, kill_tree, python_command, users_environment
+from clusteraudit.subjects.calling import Calling
 from clusteraudit.subjects.code.outline import Outline, Trace
 from clusteraudit.subjects.sources import Sources
 from clusteraudit.subjects.spec import SubjectSpec
@@ -240,6 +241,11 @@ class Sandbox(Subject):
         if self._process is not None:
             self._ask("reseed", (seed,), _LEAST_TIME_TO_LOAD)
             self._seed += 1  # a restarted subject must not repeat the draws that killed it
+
+    def calling(self, x: Input, k: int | None, *, run: bool) -> Calling:
+        """With `run`, it is run on x to see what its answer looks like."""
+        calling: Calling = self._run("calling", x, k, run)
+        return calling
 
     def sources(self) -> Sources:
         sources: Sources = self._ask("sources", (), _LEAST_TIME_TO_LOAD)

@@ -67,6 +67,8 @@ class Traits:
     neighbour_graph: bool = False
     nonnegative: bool = False
     notes: tuple[str, ...] = ()
+    label_notes: tuple[str, ...] = ()
+    """Those that say nothing of a subject that gives trees."""
 
 
 class Subject(ABC):
@@ -174,7 +176,8 @@ class Subject(ABC):
     def notes(self, k: int | None) -> list[str]:
         """What a report should say of the subject, given the k that the user asked for."""
         unused = k is not None and self.k_taken(k) is None
-        return [*["The subject has no parameter for k, so -k was not used."] * unused, *self.traits.notes]
+        own = self.traits.notes if self.gives_trees else self.traits.notes + self.traits.label_notes
+        return [*["The subject has no parameter for k, so -k was not used."] * unused, *own]
 
     def k_taken(self, k: int | None) -> int | None:
         """The k to hand it: None for a subject that finds the number of clusters itself."""

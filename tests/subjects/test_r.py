@@ -139,7 +139,7 @@ def test_a_packages_function_needs_no_wrapper():
     expected = Partition(cut_tree(linkage(x.values, "average"), 4).ravel())
     for algo in ("stats::hclust", "cluster::agnes"):
         with opened(algo, params={"method": "average"}) as subject:
-            assert subject.call(x, subject.k_taken(4)) == expected
+            assert subject.call_at(x, 4) == expected
     with opened("cluster::pam") as subject:
         assert subject.kind_taken("points") is Points
         assert subject.call(Points.of(CLOUD), 3) == subject.call(x, 3)

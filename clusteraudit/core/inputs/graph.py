@@ -86,7 +86,7 @@ class Graph(Input):
         return [*EDGE_ORDERS, *(form for form in NARROW_FORMS if holds_exactly(form, self.values))]
 
     @staticmethod
-    def _edge_order(form: str, count: int) -> Ints:
+    def edge_order(form: str, count: int) -> Ints:
         """Always the same, so that a jittered copy and a replay get it too."""
         is_reversed = form == EDGE_ORDERS[0]
         return np.arange(count)[::-1] if is_reversed else np.random.default_rng(0).permutation(count)
@@ -96,7 +96,7 @@ class Graph(Input):
         own = self.matrix()
         if form in NARROW_FORMS:
             return own.astype(form)
-        order = np.lexsort((self._edge_order(form, own.nnz), np.arange(self.n).repeat(np.diff(own.indptr))))
+        order = np.lexsort((self.edge_order(form, own.nnz), np.arange(self.n).repeat(np.diff(own.indptr))))
         return csr_array((own.data[order], own.indices[order], own.indptr), own.shape)
 
     @cached_property

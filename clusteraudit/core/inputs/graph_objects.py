@@ -21,7 +21,7 @@ class _LibraryGraph(Graph):
     def in_form(self, form: str) -> Any:
         if form not in EDGE_ORDERS:
             return self._built(self.first.tolist(), self.second.tolist(), self.values.astype(form).tolist())
-        order = self._edge_order(form, len(self.values))
+        order = self.edge_order(form, len(self.values))
         return self._built(
             self.second[order].tolist(), self.first[order].tolist(), self.values[order].tolist()
         )

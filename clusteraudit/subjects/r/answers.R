@@ -32,10 +32,8 @@ from_groups <- function(groups, n) {
 }
 
 # R's packages number clusters from 1 and call noise 0, but ported code numbers them from 0 to k - 1.
-zero_is_noise <- function(labels, k, in_field) {
-  by_convention <- in_field || any(ZERO_IS_NOISE %in% loadedNamespaces())
-  by_convention && (is.null(k) || max(labels) >= k)
-}
+zero_may_be_noise <- function(in_field) in_field || any(ZERO_IS_NOISE %in% loadedNamespaces())
+zero_is_noise <- function(labels, k, in_field) zero_may_be_noise(in_field) && (is.null(k) || max(labels) >= k)
 
 from_labels <- function(labels, n, k, in_field) {
   if (length(labels) != n) return(nonsense(length(labels), " labels for ", n, " objects"))
@@ -51,17 +49,27 @@ from_labels <- function(labels, n, k, in_field) {
   list(sort = "labels", numbers = ifelse(names == as.character(NOISE), NOISE, match(names, names)))
 }
 
-understood <- function(answer, n, k) {
-  if (is_tree(answer)) return(from_tree(answer, n))
+# The answer itself, its shape, and the field that held it, if one did.
+unpacked <- function(answer) {
+  if (is_tree(answer)) return(list(answer = answer, shape = "tree", field = ""))
   # Asked of the bare list, since some classes have a `names` and a `[[` of their own.
   fields <- if (is.list(answer)) unclass(answer)
-  field <- LABEL_FIELDS[LABEL_FIELDS %in% names(fields)][1]
-  if (!is.na(field)) answer <- fields[[field]]
+  field <- c(LABEL_FIELDS[LABEL_FIELDS %in% names(fields)], "")[1]
+  if (nzchar(field)) answer <- fields[[field]]
   if (is.data.frame(answer) && length(answer) == 1) answer <- answer[[1]]
-  if (is.atomic(answer) && !is.null(answer)) return(from_labels(answer, n, k, !is.na(field)))
   is_group <- function(item) is.null(item) || is.numeric(item)
-  if (is.list(answer) && !is.data.frame(answer) && all(vapply(answer, is_group, TRUE))) {
-    return(from_groups(answer, n))
-  }
-  nonsense("an object of class ", class(answer)[1], " in place of labels, groups or a tree")
+  shape <- "unknown"
+  if (is.atomic(answer) && !is.null(answer)) shape <- "labels"
+  if (is.list(answer) && !is.data.frame(answer) && all(vapply(answer, is_group, TRUE))) shape <- "groups"
+  list(answer = answer, shape = shape, field = field)
+}
+
+understood <- function(returned, n, k) {
+  found <- unpacked(returned)
+  switch(found$shape,
+    tree = from_tree(found$answer, n),
+    labels = from_labels(found$answer, n, k, nzchar(found$field)),
+    groups = from_groups(found$answer, n),
+    nonsense("an object of class ", class(found$answer)[1], " in place of labels, groups or a tree")
+  )
 }

@@ -12,8 +12,9 @@ from clusteraudit.core.errors import UsageError, unknown
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.inputs.frame import Frame
 from clusteraudit.core.kinds import KINDS
+from clusteraudit.subjects.calling import Calling
 from clusteraudit.subjects.function import K_NAMES, SEED_NAMES, first_of, foreign_metric
-from clusteraudit.subjects.labels import Nonsense
+from clusteraudit.subjects.labels import Nonsense, Shape
 from clusteraudit.subjects.r import values
 from clusteraudit.subjects.r.process import RError, RProcess
 from clusteraudit.subjects.spec import SubjectSpec, check_params
@@ -28,6 +29,7 @@ _DEFAULTS: dict[str, Callable[[str], object]] = {
     "text": str,
     "other": lambda _: None,
 }
+_SHAPES: dict[str, Shape] = {"tree": "tree", "labels": "labels", "groups": "groups"}
 _COUNTING = {"R_ENABLE_JIT": "0", "R_NSIZE": "2M", "R_VSIZE": "128M"}
 """Compiled loops make no objects to count, and a collection of garbage would lose the count."""
 _OBJECTS_PER_LINE = 2
@@ -59,7 +61,6 @@ class RFunction:
         self._spec, self._scratch = spec, scratch
         self._r = RProcess(scratch)
         self._formals = self._load(self._r)
-        self._gives_trees: bool | None = None
 
     def _load(self, r: RProcess) -> dict[str, Any]:
         """Each formal with its default: a constant, `...` for none at all, or None for any other."""
@@ -103,10 +104,6 @@ class RFunction:
             raise UsageError(f"{name} needs a value for {missing[0]!r}. Give --param {missing[0]}=VALUE.")
         self._call = {"params": {key: params[key] for key in params if key != k_name}, "k_name": k_name}
         self._r.ask("prepare", **self._call)
-        if k_name is None and self._gives_trees is None:
-            self._gives_trees = self._r.ask("gives_trees").sort == "yes"
-        if k_name is None and not self._gives_trees and "::" not in name:
-            notes.append(_ABOUT_ZERO)
         if not self._spec.takes and self._kinds() == ("distance",) and "::" not in name:
             notes.append("It was given a dist, as its first parameter's name suggests. If not, say --takes.")
         settings = {**rest, **params}
@@ -114,12 +111,13 @@ class RFunction:
         return Traits(
             "function",
             self._kinds(),
-            has_k=None if k_name and own_k is None else bool(k_name or self._gives_trees),
+            has_k=None if k_name and own_k is None else k_name is not None,
             own_k=int(own_k) if isinstance(own_k, int | float) else None,
             k_param=k_name,
             metric=foreign_metric({"metric": settings["metric"]}) if "metric" in settings else None,
             seed_param=first_of(SEED_NAMES, rest),
             notes=tuple(notes),
+            label_notes=(_ABOUT_ZERO,) if k_name is None and "::" not in name else (),
         )
 
     def reseed(self, seed: int) -> None:
@@ -137,9 +135,14 @@ class RFunction:
         sort, texts, numbers = self._r.ask("call", **self._arguments(x, k))
         if sort == "nonsense":
             raise Nonsense(texts[0])
-        if sort == "tree" and k is None:
-            raise Nonsense("it returned a tree, with no k to cut it at: give it a parameter k, and -k")
         return _linkage(numbers) if sort == "tree" else numbers, "wrote" in texts
+
+    def calling(self, x: Input | None, k: int | None) -> Calling:
+        versions = tuple(self._r.ask("versions").texts)
+        if x is None:
+            return Calling(versions=versions)
+        shape, (holder, zero), _ = self._r.ask("shape", **self._arguments(x, k))
+        return Calling(_SHAPES.get(shape), holder, zero_is_noise=zero == "TRUE", versions=versions)
 
     def steps(self, x: Input, k: int | None) -> int:
         """From the objects that a call makes, in a new process, so that no earlier call plays a part."""

@@ -58,17 +58,6 @@ local(envir = new.env(parent = baseenv()), {
       k_formal <<- k_name
       reply("done")
     },
-    # In a fork, so that the subject's first real call is still its first.
-    gives_trees = function() {
-      points <- matrix(sin(seq_len(60)^2), 30)
-      for (x in list(stats::dist(points), points)) {
-        job <- parallel::mcparallel(is_tree(run(x, NULL)), mc.set.seed = FALSE)
-        found <- parallel::mccollect(job)[[1]]
-        tempdir(check = TRUE) # a fork that quits or crashes takes the folder along
-        if (is.logical(found)) break
-      }
-      reply(if (isTRUE(found)) "yes" else "no")
-    },
     reseed = function(seed) {
       set.seed(seed)
       reply("done")
@@ -78,6 +67,14 @@ local(envir = new.env(parent = baseenv()), {
       answer <- understood(run(x, k), n, k)
       wrote <- !identical(x, unserialize(before))
       reply(answer$sort, c(answer$cause, if (wrote) "wrote"), answer$numbers)
+    },
+    shape = function(x, n, k) {
+      found <- unpacked(run(x, k))
+      reply(found$shape, c(found$field, zero_may_be_noise(nzchar(found$field))))
+    },
+    versions = function() {
+      package <- setdiff(utils::packageName(environment(subject)), c("base", "stats"))
+      reply("texts", c(paste("R", getRversion()), if (length(package)) paste(package, getNamespaceVersion(package))))
     },
     objects_made = function(x, n, k) {
       run(x, k) # the first call also loads packages
