@@ -51,12 +51,16 @@ def imported(source: Source, spec: SubjectSpec, calling: Calling, sources: Sourc
         return Code(source.claim(name, (place, name)))
     if (file := file_of(spec)) is None and not sources.roots:
         return source.imported(place, name)
-    folders, module = list(sources.roots), place
+    modules = [each for each in sources.files if each.suffix == ".py"]
+    is_alone = file is not None and len(modules) <= 1
+    folders, module = [] if is_alone else list(sources.roots), place
     if file and place.endswith(".py"):
         file = file.resolve()
         packages = list(takewhile(lambda folder: (folder / "__init__.py").is_file(), file.parents))
         module = ".".join([*(folder.name for folder in reversed(packages)), file.stem])
         folders += [file.parent, *(package.parent for package in packages[-1:])]
+    elif is_alone:
+        folders = [Path(spec.folder)]
     for folder in dict.fromkeys(each.resolve() for each in folders):
         source.import_from(folder)
     if any(each.suffix != ".py" for each in sources.files):  # it may read them by a relative path
@@ -129,7 +133,9 @@ class EstimatorCalls(Calls):
             lines.append(self._made(k, metric="precomputed", **cleared))
         elif x.manner in manners.REFITS:
             lines += [f"with {source.imported('contextlib', 'suppress')}(Exception):"]
-            lines += [f"    {self._fit_alone('earlier')}"]
+            # Copies that nothing else keeps, as in the audit: state may hang on an array's address.
+            lines += [f"    {self._fit_alone('earlier.copy()')}"]
+            name = f"{name}.copy()"
         elif x.manner == manners.WEIGHTED:
             more = ", sample_weight=weights.astype(float)"
         elif x.manner == manners.REPEATED:

@@ -170,7 +170,7 @@ class Source:
             return self.stored(array)
         is_whole = array.dtype == float and np.abs(array).max(initial=0) < 1e15 and (array % 1 == 0).all()
         items = [*map(self.value, (array.astype(np.int64) if is_whole else array).tolist())]
-        cells = enclosed("[", items, "]", apart=True) if array.ndim > 1 else self._row(items)
+        cells = enclosed("[", items, "]", apart=array.shape[1] > 1) if array.ndim > 1 else self._row(items)
         is_default = array.size and array.dtype in (float, int) and not is_whole
         dtype = {} if is_default else {"dtype": Code("float") if array.dtype == float else str(array.dtype)}
         return self.call(f"{self.module('np')}.array", cells, **dtype)
@@ -239,7 +239,8 @@ class Source:
         standard = [line for module, line in ordered if module.partition(".")[0] in sys.stdlib_module_names]
         others = [line for _, line in ordered if line not in standard]
         top = "\n\n".join("\n".join(part) for part in (heading, standard, others, self.own_imports) if part)
-        return "\n\n\n".join([top, *self.definitions, "\n".join(self.body).strip()]) + "\n"
+        rest = "\n\n\n".join([*self.definitions, "\n".join(self.body).strip()])
+        return top + ("\n\n\n" if rest.startswith("def ") else "\n\n") + rest + "\n"
 
 
 def _is_keyword(name: str) -> bool:
