@@ -19,7 +19,7 @@ def _runs(witness: Witness) -> list[tuple[Input, int | None]]:
     return [(trial.before, trial.k), *([(trial.after, trial.k_after)] if trial.after else [])]
 
 
-def _changed_answers(caller: Caller, witnesses: Iterable[Witness]) -> list[Incident]:
+def _changed_answers(caller: Caller, witnesses: Iterable[Witness], anew: bool) -> list[Incident]:
     """All inputs in one new process and, backwards, in another: two histories unlike that of the search."""
     calls = [
         (x, k, answer, witness)
@@ -28,7 +28,7 @@ def _changed_answers(caller: Caller, witnesses: Iterable[Witness]) -> list[Incid
     ]
     changed: list[Incident] = []
     for order in (calls, calls[::-1]):
-        start_with(caller, ())
+        start_with(caller, (), anew=anew)
         for x, k, answer, witness in order:
             if caller.run(x, k) != answer:
                 changed.append(Incident(x, k, (*_runs(witness)[::-1], *caller.subject.history)))
@@ -50,11 +50,12 @@ def _stands_alone(caller: Caller, witness: Witness, law: TrialLaw) -> bool:
 
 
 def tried_afresh(
-    caller: Caller, results: Iterable[Result], laws: Mapping[str, Law], unsteady: bool
+    caller: Caller, results: Iterable[Result], laws: Mapping[str, Law], unsteady: bool, loads_agree: bool
 ) -> tuple[list[Result], list[Incident]]:
     """The results whose witnesses do not stand, as they now are, and the inputs that got a second answer.
 
     A subject that is known to be `unsteady`, or proves so, gets a new process for every call.
+    If `loads_agree`, as a search for a second answer has found, the first look is taken in forks.
     """
     found = [
         (result, result.witness, law)
@@ -63,8 +64,9 @@ def tried_afresh(
         and isinstance(law := laws[result.law], TrialLaw)
         and not isinstance(law, RepeatLaw)
     ]
+    witnesses, anew = [witness for _, witness, _ in found], unsteady or not loads_agree
     try:
-        changed = _changed_answers(caller, (witness for _, witness, _ in found)) if found else []
+        changed = _changed_answers(caller, witnesses, anew) if witnesses else []
     except SubjectFailure:  # the caller has it on record
         changed, unsteady = [], True
     fallen = []

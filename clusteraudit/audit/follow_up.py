@@ -152,7 +152,10 @@ class FollowUp:
         self.table = {cell: _at_its_worst(result, self.results, laws) for cell, result in self.table.items()}
         if plan.budget.restarts:
             caller = Caller(subject, plan.survey.is_refusal)
-            fallen, changed = tried_afresh(caller, self.results, laws, bool(self.disagreements))
+            loads_agree = any(
+                (each.law, each.verdict) == (DETERMINISM.name, Verdict.HELD) for each in self.results
+            )
+            fallen, changed = tried_afresh(caller, self.results, laws, bool(self.disagreements), loads_agree)
             self.table |= {(result.law, result.scope): result for result in fallen}
             self._take(Done(crash=caller.crash))
             self.disagreements += [each for each in changed if each.x.manner is None]

@@ -54,7 +54,7 @@ def _other_answer(caller: Caller, x: Input, k: int | None, first: Answer, runs: 
 
 def _up_to_a_second_answer(caller: Caller, incident: Incident, first: Answer) -> History:
     """The incident's history, cut where its input first gets another answer."""
-    start_with(caller, ())
+    start_with(caller, (), anew=False)
     for place, (x, k) in enumerate(incident.history):
         with suppress(SubjectFailure):
             answer = caller.run(x, k)
@@ -79,7 +79,7 @@ def _second_answer(
 
     def in_a_new_process(variants: Iterable[int]) -> tuple[Answer, str, History] | None:
         for variant in variants:
-            subject.restart(variant)
+            subject.restart(variant, anew=True)
             if other := _other_answer(caller, x, k, first, 1):
                 return other, ", in a new process", ()
         return None
@@ -89,7 +89,7 @@ def _second_answer(
         return found
     history = _up_to_a_second_answer(caller, incident, first)
     if history and (earlier := shortest_history(caller, history, differs)):
-        start_with(caller, earlier)
+        start_with(caller, earlier, anew=False)
         if other := _other_answer(caller, x, k, first, 1):
             return other, f", after {count(len(earlier), 'other call')}", earlier
     if found := in_a_new_process(range(1, _VARIANTS)):
@@ -105,7 +105,7 @@ def reproduce_disagreement(
 ) -> Counterexample | None:
     """A witness that holds all that a new process needs to give two answers again."""
     x, k = incident.x, incident.k
-    start_with(caller, ())
+    start_with(caller, (), anew=False)
     try:
         first = caller.run(x, k)
         found = _second_answer(caller, incident, first, budget)

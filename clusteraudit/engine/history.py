@@ -9,9 +9,9 @@ from clusteraudit.subjects.subject import History, SubjectFailure
 _MOST_RESTARTS = 24
 
 
-def start_with(caller: Caller, earlier: History) -> None:
-    """Makes those the only calls that the subject's process has had."""
-    caller.subject.restart()
+def start_with(caller: Caller, earlier: History, *, anew: bool = True) -> None:
+    """Makes those the only calls that the subject's process has had. Unless `anew`, that may be a fork."""
+    caller.subject.restart(anew=anew)
     caller.subject.reseed(0)
     for x, k in earlier:
         with suppress(SubjectFailure):  # the caller has it on record
@@ -21,11 +21,11 @@ def start_with(caller: Caller, earlier: History) -> None:
 def shortest_history(caller: Caller, history: History, shows: Callable[[], bool]) -> History | None:
     """Few of those calls, after which the fault shows. None if it does not show after all of them.
 
-    Each try costs a new process, so the latest calls, which most state depends on, are tried first.
+    Each try may cost a new process, so the latest calls, which most state depends on, are tried first.
     """
 
     def suffices(earlier: History) -> bool:
-        start_with(caller, earlier)
+        start_with(caller, earlier, anew=False)
         return shows()
 
     lengths = sorted({min(length, len(history)) for length in (1, 4, 32, len(history))} - {0})

@@ -16,6 +16,8 @@ Use = tuple[str, str]
 `variable` (all of them, if the name is empty), a file that was only `written`, or something `opaque`."""
 
 _OPAQUE = ("os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.fork", "socket.connect", "socket.sendto")
+_OUR_FORKS = "clusteraudit.runtime.forks"
+"""They go on noting what they use."""
 _ABOUT_THE_MACHINE = ("lscpu", "ldconfig", "uname", "sysctl")
 """Programs by which numerical libraries count cores and find one another."""
 
@@ -57,7 +59,7 @@ class _Watcher:
                 self.path("listing", arguments[0] or ".")
         elif name == "subprocess.Popen":
             self.program(arguments[:1] if arguments[0] else arguments[1])
-        elif name in _OPAQUE:
+        elif name in _OPAQUE and sys._getframe(1).f_globals.get("__name__") != _OUR_FORKS:
             self.note("opaque", name)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:

@@ -21,8 +21,8 @@ def open_subject(spec: SubjectSpec, *, note_reads: bool = False) -> Subject:
     try:
         return Paired(subject, _opened(spec.same_as, note_reads))
     except BaseException:
-        subject.close()
-        raise
+        with subject:
+            raise
 
 
 def _opened(spec: SubjectSpec, note_reads: bool) -> Subject:

@@ -1,8 +1,10 @@
 """The process in which a user's subject runs. It answers pickled requests from a Sandbox."""
 
+import gc
 import os
 import pickle
 import random
+import socket
 import sys
 import warnings
 from collections.abc import Mapping
@@ -16,7 +18,9 @@ import numpy as np
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import ESTIMATOR_MANNERS
-from clusteraudit.runtime.processes import follow_parent
+from clusteraudit.runtime.forks import footprint, serve_forks
+from clusteraudit.runtime.modules import local_modules
+from clusteraudit.runtime.processes import follow_parent, kill_tree
 from clusteraudit.subjects import program, python
 from clusteraudit.subjects.calling import Calling, calling_of
 from clusteraudit.subjects.code.outline import Outline, Trace
@@ -34,15 +38,31 @@ from clusteraudit.subjects.subject import Traits
 class Host:
     """Each method is a request."""
 
-    def load(self, spec: SubjectSpec, scratch: Path, note_reads: bool) -> object:
-        self.spec = spec = unpacked(spec, scratch)
+    def __init__(self, for_forks: bool) -> None:
+        self._for_forks = for_forks
+
+    def prepare(self, spec: SubjectSpec, scratch: Path, note_reads: bool) -> bool:
+        """Whether forks of this process will do. If so, it has libraries, and none of the user's code."""
+        self.spec, self.scratch = unpacked(spec, scratch), scratch
         self.read: list[str] = []
-        os.chdir(spec.folder)
-        sys.path[:0] = [spec.folder, *spec.roots]
+        os.chdir(self.spec.folder)
+        sys.path[:0] = [self.spec.folder, *self.spec.roots]
         if note_reads:
             sys.addaudithook(self._note_read)
-        self.r = RFunction(spec, scratch) if spec.is_r else None
-        self.found, self.scratch = None if spec.command or self.r else python.find(spec), scratch
+        if not self._for_forks:
+            return False
+        before = footprint()
+        try:
+            python.import_libraries(self.spec)
+        except BaseException:  # the load will tell of it
+            return False
+        return footprint() == before and not local_modules()
+
+    def load(self) -> Traits:
+        spec = self.spec
+        self.r = RFunction(spec, self.scratch) if spec.is_r else None
+        self.found = None if spec.command or self.r else python.find(spec)
+        gc.freeze()  # or each full collection would go through all that the libraries hold
         return self.set_params(spec.params)
 
     def set_params(self, params: Mapping[str, Any]) -> Traits:
@@ -140,7 +160,8 @@ class Host:
         return count
 
 
-def serve(parent: int) -> None:
+def serve(parent: int, forks: int | None = None) -> None:
+    """`forks` is the socket on which it may be asked for those."""
     follow_parent(parent)
     # The pipes move out of the subject's reach: it may read and print as it likes, from C too.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -148,7 +169,8 @@ def serve(parent: int) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     warnings.simplefilter("ignore")
-    host = Host()
+    asks_for_forks = None if forks is None else socket.socket(fileno=forks)
+    host = Host(asks_for_forks is not None)
     while requests.peek(1):
         method, arguments = pickle.load(requests)
         reply: tuple[str, object]
@@ -159,10 +181,14 @@ def serve(parent: int) -> None:
         except program.ProgramFailed as error:
             reply = "exited", error.args[0]
         except BaseException as error:  # sys.exit and Rust's panics too
-            usage = method == "load" and isinstance(error, UsageError)
+            usage = method in ("prepare", "load") and isinstance(error, UsageError)
             how = "objected" if isinstance(error, ValueError) else "raised"
             reply = ("usage", error) if usage else (how, f"it raised {type(error).__name__}: {error}")
         pickle.dump((*reply, PROBES.branches), replies)
         PROBES.branches.clear()
         replies.flush()
-    os._exit(0)
+        if method == "prepare" and asks_for_forks:
+            with asks_for_forks:
+                if reply == ("done", True):
+                    serve_forks(asks_for_forks, (requests.fileno(), replies.fileno(), 2))
+    kill_tree(os.getpid())

@@ -104,9 +104,13 @@ class Paired(Subject):
         self.subject.reseed(seed)
         self.reference.reseed(seed)
 
-    def restart(self, variant: int = 0, *, threads: bool = False) -> None:
-        self.subject.restart(variant, threads=threads)
+    def restart(self, variant: int = 0, *, threads: bool = False, anew: bool = False) -> None:
+        self.subject.restart(variant, threads=threads, anew=anew)
 
     def close(self) -> None:
         self.subject.close()
         self.reference.close()
+
+    def __exit__(self, *_: object) -> None:
+        with self.subject, self.reference:
+            pass

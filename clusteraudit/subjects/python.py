@@ -1,22 +1,31 @@
-"""Finds a user's function, class or instance by its name."""
+"""Finds a user's function, class or instance by its name, and imports ahead the libraries it starts with."""
 
+import ast
 import importlib
+import io
 import pickle
 import sys
-from importlib.machinery import ModuleSpec
+from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, resolve_name
 from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from clusteraudit.core.errors import UsageError, unknown
+from clusteraudit.runtime.modules import is_local
 from clusteraudit.subjects.spec import GRAPH_NAMES, SubjectSpec
+
+
+def _place_and_name(spec: SubjectSpec) -> tuple[str, str]:
+    place, _, name = (GRAPH_NAMES[spec.name][0] if spec.name in GRAPH_NAMES else spec.name).rpartition(":")
+    return place, name
 
 
 def find(spec: SubjectSpec) -> Any:
     """The object that the spec names. This runs the user's code."""
-    address = GRAPH_NAMES[spec.name][0] if spec.name in GRAPH_NAMES else spec.name
-    place, _, name = address.rpartition(":")
+    place, name = _place_and_name(spec)
     try:
         if spec.pickled is not None:
             return pickle.loads(spec.pickled)
@@ -54,3 +63,63 @@ def _import_file(path: Path) -> ModuleType:
     # Not through the import system, whose cache misses an edit of the same size in the same second.
     exec(compile(path.read_bytes(), module.__file__, "exec", dont_inherit=True), vars(module))
     return module
+
+
+class _OwnCode(Exception):
+    """The load has come to code of the user's that does more than import."""
+
+
+def import_libraries(spec: SubjectSpec) -> None:
+    """Makes the imports with which `find` would begin, in its order, and runs no module of the user's."""
+    place, _ = _place_and_name(spec)
+    with suppress(_OwnCode):
+        if spec.pickled is not None:
+            _LibrariesOnly(io.BytesIO(spec.pickled)).load()
+        elif place.endswith(".py"):
+            sys.path.insert(0, folder := str(Path(place).resolve().parent))
+            try:
+                _import_opening_of(place, None, set())
+            finally:
+                sys.path.remove(folder)
+        else:
+            _import_ahead(place, set())
+
+
+class _LibrariesOnly(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if not _import_ahead(module, set()):
+            raise _OwnCode
+        return super().find_class(module, name)
+
+
+def _import_ahead(name: str, seen: set[str]) -> bool:
+    """Whether it is a library, which is then imported. Of the user's own module, only the opening is."""
+    first, *rest = name.split(".")
+    found = None if first in sys.modules else find_spec(first)
+    if first in sys.modules or (found and found.origin and not is_local(found.origin)):
+        importlib.import_module(name)
+        return True
+    while found:
+        if found.origin and found.name not in seen:
+            seen.add(found.name)
+            _import_opening_of(found.origin, found.parent, seen)
+        if not rest:
+            return False
+        found = PathFinder.find_spec(
+            f"{found.name}.{rest.pop(0)}", list(found.submodule_search_locations or ())
+        )
+    raise _OwnCode
+
+
+def _import_opening_of(file: str, package: str | None, seen: set[str]) -> None:
+    """Up to its first other statement, which may bear on later imports, as setting a variable would."""
+    for node in ast.parse(Path(file).read_bytes()).body:
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                _import_ahead(alias.name, seen)
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            if _import_ahead(module, seen):
+                __import__(module, fromlist=[alias.name for alias in node.names])
+        elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):  # a docstring
+            raise _OwnCode

@@ -1,28 +1,19 @@
 """Calls a user's subject in a process of its own, so that whatever it does costs a verdict at most."""
 
-import math
-import os
-import pickle
-import shutil
-import signal
-import subprocess
-import tempfile
-import threading
-import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from clusteraudit.core.answers import Answer, Tree
 from clusteraudit.core.inputs import Input
-from clusteraudit.runtime.processes import ONE_THREAD, kill_tree, python_command, users_environment
+from clusteraudit.runtime.forks import CAN_FORK
+from clusteraudit.runtime.processes import ONE_THREAD, users_environment
 from clusteraudit.subjects.calling import Calling
 from clusteraudit.subjects.code.outline import Outline, Trace
+from clusteraudit.subjects.process import HostProcess
 from clusteraudit.subjects.sources import Sources
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import History, Reached, Subject, SubjectFailure, UncutTree
@@ -38,24 +29,21 @@ _TRACING = 4
 """A traced call may take this many times the timeout."""
 
 
-def _reaper(pid: int, scratch: Path) -> "subprocess.Popen[bytes] | None":
-    """It ends the subject and removes its files if this process dies: C code would not notice by itself."""
-    if os.name != "posix":
-        return None
-    script = 'read _; kill -9 "-$1"; rm -rf "$2"'
-    quiet = subprocess.DEVNULL
-    words = ["/bin/sh", "-c", script, "sh", str(pid), str(scratch)]
-    return subprocess.Popen(words, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
-
-
 class Sandbox(Subject):
+    """Where that is safe, its processes are forks of one template, which has imported its libraries."""
+
     _note_reads: bool
     _seed: int
     _gave_a_tree: bool
 
     def __init__(self, spec: SubjectSpec, *, note_reads: bool = False) -> None:
         self.__setstate__({"spec": spec, "_note_reads": note_reads, "_seed": 0, "_gave_a_tree": False})
-        self._start()
+        self._is_copy = False
+        try:
+            self._running()
+        except BaseException:
+            self.__exit__()
+            raise
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in ("spec", "traits", "_seed", "_note_reads", "_gave_a_tree")}
@@ -63,13 +51,15 @@ class Sandbox(Subject):
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy starts a process of its own when it is first called."""
         vars(self).update(state)
-        self._process: subprocess.Popen[bytes] | None = None
-        self._variant, self._threads = 0, False
+        self._is_copy = True
+        self._process: HostProcess | None = None
+        self._template: HostProcess | None = None
+        self._prepared_params = self.spec.params
+        self._variant, self._threads, self._anew = 0, False, False
         self._history: deque[tuple[Input, int | None]] = deque()
         self._history_size = 0
         self._following: frozenset[int] | None = None
         self._is_read = False
-        self._took: set[int] = set()
         self._reached: Reached = {}
 
     def _environment(self) -> dict[str, str]:
@@ -77,96 +67,69 @@ class Sandbox(Subject):
         hashing = {} if self.spec.command else {"PYTHONHASHSEED": str(1 + self._variant)}
         return {**hashing, **users_environment(), **({} if self._threads else ONE_THREAD)}
 
-    def _start(self) -> None:
-        self._scratch = Path(tempfile.mkdtemp(prefix="clusteraudit-"))
-        self._deadline, self._late, self._extra = math.inf, False, _WARM_UP
-        with (self._scratch / "stderr").open("ab") as errors:
-            self._process = subprocess.Popen(
-                python_command("clusteraudit.subjects.host", "serve", os.getpid()),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                env=self._environment(),
-                start_new_session=True,
-            )
-        self._reaper = _reaper(self._process.pid, self._scratch)
-        self._stop = threading.Event()
-        self._watchdog = threading.Thread(target=self._watch, args=(self._process.pid,), daemon=True)
-        self._watchdog.start()
+    @property
+    def _time_to_load(self) -> float:
+        return max(self.spec.timeout, _LEAST_TIME_TO_LOAD)
+
+    def _prepared(self) -> tuple[HostProcess, Mapping[str, Any]]:
+        """A process that is about to load the subject, and the parameters with which it will."""
+        spec, seconds = self.spec, self._time_to_load
+        is_plain = not (self._variant or self._threads or self._anew)
+        for_forks, self._anew = CAN_FORK and is_plain and not (spec.command or spec.is_r), False
+        if for_forks and self._template:
+            with suppress(OSError):  # it was killed, and another takes its place
+                return HostProcess(self._template), self._prepared_params
+            self._end_template()
+        process = self._process = HostProcess(self._environment(), for_forks=for_forks)
+        if not process.ask("prepare", (spec, process.scratch, self._note_reads), seconds, seconds):
+            return process, spec.params
+        process.stop_watching()
+        self._template, self._prepared_params = process, spec.params
         try:
-            seconds = max(self.spec.timeout, _LEAST_TIME_TO_LOAD)
-            self.traits = self._ask("load", (self.spec, self._scratch, self._note_reads), seconds)
+            return HostProcess(process), spec.params
+        except OSError:
+            self._anew = True
+            self._end_template()
+            return self._prepared()
+
+    def _running(self) -> HostProcess:
+        if self._process and self._process.is_usable:
+            return self._process
+        self._end_process()
+        seconds, self._extra = self._time_to_load, _WARM_UP
+        try:
+            self._process, params = self._prepared()
+            self.traits = self._process.ask("load", (), seconds, seconds)
+            if params is not self.spec.params:
+                self.traits = self._ask("set_params", self.spec.params)
             self._is_read = self._following is not None
             if self._is_read:
-                self._ask("follow", (self._following,), seconds)
+                self._ask("follow", self._following)
             self.reseed(self._seed)
         except BaseException:
-            self.close()
+            self._end_process()
             raise
+        return self._process
 
-    def _watch(self, pid: int) -> None:
-        log = self._scratch / "stderr"
-        while not self._stop.wait(0.05):
-            if time.monotonic() > self._deadline:
-                self._late = True
-                kill_tree(pid)
-                return
-            with suppress(OSError):
-                if log.stat().st_size > 1_000_000:  # only its last words are ever read
-                    os.truncate(log, 0)
+    def _ask(self, method: str, *arguments: object) -> Any:
+        return self._running().ask(method, arguments, self._time_to_load, self.spec.timeout)
 
-    def _ask(self, method: str, arguments: tuple[Any, ...], seconds: float) -> Any:
-        process = self._process
-        assert process and process.stdin and process.stdout  # noqa: PT018
-        self._deadline = time.monotonic() + seconds
-        try:
-            (cloudpickle if method in ("load", "set_params") else pickle).dump(
-                (method, arguments), process.stdin, protocol=5
-            )
-            process.stdin.flush()
-            outcome, value, self._took = pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(1)
-            late, cause = self._late, self._ending(process.returncode or 0)
-            self.close()
-            if late:
-                allowed = seconds if method == "load" else self.spec.timeout
-                raise SubjectFailure(
-                    "hung",
-                    f"it gave no answer in {allowed:g} s (--timeout)",
-                ) from None
-            raise SubjectFailure("died", cause) from None
-        self._deadline = math.inf
-        if outcome == "usage":
-            raise value
-        if outcome == "exited":
-            raise SubjectFailure("objected", self._ending(value))
-        if outcome != "done":
-            raise SubjectFailure(outcome, " ".join(value.split())[:300].rstrip(":"))
-        return value
-
-    def _ending(self, code: int) -> str:
-        how = (
-            f"it was ended by a signal ({signal.strsignal(-code)})"
-            if code < 0
-            else f"it exited with code {code}"
-        )
-        last_line = (self._scratch / "stderr").read_text(errors="replace").strip().rpartition("\n")[2]
-        return f"{how}: {last_line[:200]}" if last_line else how
+    @property
+    def _is_running(self) -> bool:
+        return self._process is not None and self._process.is_usable
 
     def _run(self, method: str, x: Input, k: int | None, *more: object, time_factor: float = 1.0) -> Any:
-        self._took.clear()
+        process = None
         try:
-            if self._process is None or self._late:
-                self.close()
-                self._start()
+            process = self._running()
+            process.took.clear()
             seconds, self._extra = self.spec.timeout * time_factor + self._extra, 0.0
-            return self._ask(method, (x.again(), None if self.traits.has_k is False else k, *more), seconds)
+            arguments = x.again(), None if self.traits.has_k is False else k, *more
+            return process.ask(method, arguments, seconds, self.spec.timeout)
         except SubjectFailure as failure:
             raise SubjectFailure(failure.how, failure.cause, x, k) from None
         finally:
-            for branch in self._took:
+            for branch in process.took if process else ():
                 self._reached.setdefault(branch, (x, k))
 
     def call(self, x: Input, k: int | None, *, watch: bool = False) -> Answer:
@@ -201,19 +164,17 @@ class Sandbox(Subject):
 
     def set_params(self, params: Mapping[str, Any]) -> None:
         super().set_params(params)
-        if self._process is not None:
-            self._ask("set_params", (params,), _LEAST_TIME_TO_LOAD)
+        if self._is_running:
+            self._ask("set_params", params)
 
-    def restart(self, variant: int = 0, *, threads: bool = False) -> None:
-        self.close()
+    def restart(self, variant: int = 0, *, threads: bool = False, anew: bool = False) -> None:
+        self._end_process()
         # Witnesses are made again after a restart, and so by code that has no probe in it.
-        self._variant, self._threads, self._following = variant, threads, None
+        self._variant, self._threads, self._anew, self._following = variant, threads, anew, None
 
     def outline(self) -> Outline:
-        if self._process is None:
-            self._start()
+        outline: Outline = self._ask("outline")
         self._is_read = True
-        outline: Outline = self._ask("outline", (), max(self.spec.timeout, _LEAST_TIME_TO_LOAD))
         return outline
 
     def trace(self, x: Input, k: int | None, allowed_work: float, forced: frozenset[int]) -> Trace:
@@ -225,9 +186,9 @@ class Sandbox(Subject):
             return
         self._following = reached
         if not self._is_read:  # its code must be read before any call, to come out the same in every process
-            self.close()
-        elif self._process is not None:
-            self._ask("follow", (reached,), _LEAST_TIME_TO_LOAD)
+            self._end_process()
+        elif self._is_running:
+            self._ask("follow", reached)
 
     def newly_reached(self) -> Reached:
         reached, self._reached = self._reached, {}
@@ -238,8 +199,8 @@ class Sandbox(Subject):
 
     def reseed(self, seed: int) -> None:
         self._seed = seed
-        if self._process is not None:
-            self._ask("reseed", (seed,), _LEAST_TIME_TO_LOAD)
+        if self._is_running:
+            self._ask("reseed", seed)
             self._seed += 1  # a restarted subject must not repeat the draws that killed it
 
     def calling(self, x: Input, k: int | None, *, run: bool) -> Calling:
@@ -248,18 +209,26 @@ class Sandbox(Subject):
         return calling
 
     def sources(self) -> Sources:
-        sources: Sources = self._ask("sources", (), _LEAST_TIME_TO_LOAD)
+        sources: Sources = self._ask("sources")
         return sources
 
-    def close(self) -> None:
+    def _end_process(self) -> None:
         process, self._process = self._process, None
-        if process is None:
-            return
-        self._stop.set()
-        kill_tree(process.pid)
-        with suppress(OSError), process:  # leaving the block closes the pipes and reaps it
-            self._watchdog.join()
-        shutil.rmtree(self._scratch, ignore_errors=True)
-        if self._reaper:
-            with self._reaper:
-                self._reaper.kill()
+        if process:
+            process.close()
+
+    def _end_template(self) -> None:
+        template, self._template = self._template, None
+        if template:
+            template.close()
+
+    def close(self) -> None:
+        self._end_process()
+        if self._is_copy:  # which no `with` block will end
+            self._end_template()
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._end_process()
+        finally:
+            self._end_template()

@@ -129,10 +129,12 @@ class Subject(ABC):
         """In place of those that it has, from the next call on."""
         self.spec = replace(self.spec, params=params)
 
-    def restart(self, variant: int = 0, *, threads: bool = False) -> None:  # noqa: B027
+    def restart(self, variant: int = 0, *, threads: bool = False, anew: bool = False) -> None:  # noqa: B027
         """The next call is the first of a new process, if it has a process.
 
         Each variant has a hash seed of its own. With `threads`, it may use as many as the user's code would.
+        A plain restart may give a fork, which runs the user's modules again, but shares its addresses and
+        what libraries settled on import. With a variant, `threads` or `anew`, it shares nothing.
         """
 
     def start_from(self, seed: int) -> None:
@@ -142,7 +144,7 @@ class Subject(ABC):
             self.set_params({self.traits.seed_param: seed, **self.spec.params})
 
     def close(self) -> None:  # noqa: B027
-        """End its process, if it has one. A later call starts another."""
+        """End its process, if it has one. A later call starts another, until the `with` block ends."""
 
     def __enter__(self) -> Self:
         return self
