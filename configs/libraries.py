@@ -23,8 +23,25 @@ def faiss_kmeans(x, k):
     return model.assign(x)[1]
 
 
+def sknetwork_labels(graph, name):
+    """scikit-network takes no sparse arrays, only the older sparse matrices."""
+    from scipy.sparse import csr_matrix
+    from sknetwork import clustering, hierarchy
+
+    model = getattr(clustering, name, None) or getattr(hierarchy, name)
+    return (
+        model().fit_predict(csr_matrix(graph))
+        if model.__name__ != "Paris"
+        else model().fit_transform(csr_matrix(graph))
+    )
+
+
 def igraph_communities(graph, method, weights="weights", **params):
     """igraph draws from Python's generator. `weights` is what the method calls that parameter."""
+    import igraph
+
+    if not isinstance(graph, igraph.Graph):  # as the reference of a networkx function
+        graph = igraph.Graph.from_networkx(graph)
     random.seed(0)
     found = getattr(graph, f"community_{method}")(**{weights: "weight"}, **params)
     return found.as_clustering() if hasattr(found, "as_clustering") else found

@@ -29,7 +29,7 @@ from clusteraudit.results.graph_record import edges_json, graph_from
 from clusteraudit.results.result import Audit, Limits, Result
 from clusteraudit.results.subject_record import subject_from, subject_json
 from clusteraudit.results.witness import Counterexample, Crash, TwoTrees, Unreached, Witness, object_names
-from clusteraudit.runtime.files import write_whole
+from clusteraudit.runtime.files import spare, write_whole
 from clusteraudit.subjects.labels import Nonsense, as_merges
 from clusteraudit.subjects.spec import SubjectSpec
 
@@ -122,6 +122,7 @@ def _run_json(x: Input, k: int | None, answer: Answer | None, place: Place) -> d
 
 def _input_from(record: dict[str, Any], kind: type[Input], home: Path) -> Input:
     inline = record.get("input", record.get("edges"))
+    spare([home / record["input_file"]] if inline is None else [])
     array = np.asarray(np.load(home / record["input_file"]) if inline is None else inline, float)
     if issubclass(kind, Graph):
         return graph_from(kind, record["nodes"], array, record.get("labels"))

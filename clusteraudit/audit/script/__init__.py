@@ -5,7 +5,10 @@ import io
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +28,7 @@ from clusteraudit.subjects import open_subject
 from clusteraudit.subjects.subject import SubjectFailure
 
 _SPARE_SECONDS = 120
+_INSTEAD = "Pass on the witness itself"
 
 
 def _stated(witness: Witness, law: Law) -> TrialLaw:
@@ -32,9 +36,13 @@ def _stated(witness: Witness, law: Law) -> TrialLaw:
     if isinstance(witness, Crash):
         return NO_CRASH
     if not any(law is each for each in (*ALGORITHM_LAWS, *MEASURE_LAWS)):
-        raise UsageError(f"{law.name} is a law of your own, and those are written with clusteraudit")
+        raise UsageError(
+            f"{law.name} is a law of your own, and those are written with clusteraudit. {_INSTEAD}"
+        )
     if not isinstance(law, TrialLaw) or witness.first is None:
-        raise UsageError(f"a partition that was not reached is evidence, and no single run breaks {law.name}")
+        raise UsageError(
+            f"a partition that was not reached is evidence, and no single run breaks {law.name}. {_INSTEAD}"
+        )
     return law
 
 
@@ -86,11 +94,36 @@ def _last_words(program: Path, seconds: float) -> str:
 
 def _try_out(text: str, path: Path, seconds: float) -> None:
     """Beside its place, from which its paths start."""
-    folder = None if is_shared(path) else path.parent
+    if folder := None if is_shared(path) else path.parent:
+        folder.mkdir(parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile(suffix=".py", prefix="draft_", dir=folder) as draft:
         Path(draft.name).write_text(text, "utf-8")
         if problem := _last_words(Path(draft.name), seconds):
-            raise UsageError(f"the fault shows in clusteraudit, but not in a plain program, where {problem}")
+            raise UsageError(
+                f"the fault shows in clusteraudit, but not in a plain program, where {problem}. {_INSTEAD}"
+            )
+
+
+def _arrays_file(source: Source, script: Path) -> Path:
+    """Named by its content, so that it replaces no other file."""
+    content = b"".join(repr(each.shape).encode() + each.tobytes() for each in source.arrays.values())
+    return script.with_name(f"arrays-{hashlib.sha256(content).hexdigest()[:12]}.npz")
+
+
+@contextmanager
+def _arrays_written(source: Source, path: Path) -> Iterator[None]:
+    """They are taken away again if no script comes of them."""
+    if not source.arrays or path.exists():
+        yield
+        return
+    arrays: dict[str, Any] = source.arrays
+    np.savez_compressed(content := io.BytesIO(), **arrays)
+    write_whole(path, content.getvalue())
+    try:
+        yield
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def write_script(
@@ -111,20 +144,12 @@ def write_script(
                 source.body = repeats.disagreement(runs)
             else:
                 source.body = claims.claim(runs, stated)
-        np.savez_compressed(arrays := io.BytesIO(), allow_pickle=False, **source.arrays)
-        # Named by its content, so that it replaces no other file.
-        digest = hashlib.sha256(b"".join(each.tobytes() for each in source.arrays.values())).hexdigest()
-        beside = path.with_name(f"arrays-{digest[:12]}.npz")
+        beside = _arrays_file(source, path)
         text = source.text(_heading(runs, stated), beside.name)
-        if source.home:
-            source.home.mkdir(parents=True, exist_ok=True)
-        if source.arrays:
-            write_whole(beside, arrays.getvalue())
-        if stands:
-            _try_out(text, path, 2 * witness.subject.timeout + _SPARE_SECONDS)
+        with _arrays_written(source, beside):
+            if stands:
+                _try_out(text, path, 2 * witness.subject.timeout + _SPARE_SECONDS)
     except (UsageError, SubjectFailure) as error:
-        raise UsageError(
-            f"Cannot write a script: {str(error).rstrip('.')}. `replay` alone tries it again."
-        ) from None
+        raise UsageError(f"Cannot write a script: {str(error).rstrip('.')}.") from None
     write_whole(path, text)
     return [path, beside] if source.arrays else [path]

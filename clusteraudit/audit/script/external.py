@@ -61,8 +61,9 @@ class ProgramCalls(_External):
         )
         inside = [f"done = {run}"]
         if self.watch:
-            unchanged = 'assert path.is_file() and path.read_bytes() == written, "it changed its input"'
-            inside = ["written = path.read_bytes()", *inside, unchanged]
+            unchanged = 'assert path.read_bytes() == written, "it changed its input"'
+            is_kept = 'assert path.is_file(), "it removed its input"'
+            inside = ["written = path.read_bytes()", *inside, is_kept, unchanged]
         read = f'return {source.helper("printed_labels")}(done.stdout.decode(errors="replace"), len(x))'
         self._define(x, inside, [read])
         return [], source.call(self._name, Code(name), k)
@@ -114,7 +115,8 @@ class RCalls(_External):
             else sorts.get(type(each.examples[0]), "character")
             for each in x.layout
         ]
-        lines = [f'x <- read.csv(path, check.names = FALSE, na.strings = "", colClasses = {_in_r(classes)})']
+        lines = [f"classes <- {_in_r(classes)}"]
+        lines.append('x <- read.csv(path, check.names = FALSE, na.strings = "", colClasses = classes)')
         for place, each in enumerate(x.layout, 1):
             if each.categories:
                 levels = _in_r([*map(str, each.categories)])
@@ -127,10 +129,10 @@ class RCalls(_External):
         calling = self.calling
         lines = [f"answer <- unclass(answer)[[{_in_r(calling.holder)}]]"] if calling.holder else []
         if calling.shape == "tree":
-            merges = "ifelse(tree$merge < 0, -tree$merge - 1, tree$merge + nrow(tree$merge))"
             return [
                 "tree <- as.hclust(answer)",
-                f'answer <- sprintf("%.17g", t(cbind({merges}, tree$height)))',
+                "merges <- ifelse(tree$merge < 0, -tree$merge - 1, tree$merge + nrow(tree$merge))",
+                'answer <- sprintf("%.17g", t(cbind(merges, tree$height)))',
             ]
         if calling.shape == "groups":
             lines.append("stopifnot(sort(unlist(answer)) == seq_along(unlist(answer)))")

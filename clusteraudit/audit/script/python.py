@@ -63,7 +63,8 @@ def imported(source: Source, spec: SubjectSpec, calling: Calling, sources: Sourc
         folders = [Path(spec.folder)]
     for folder in dict.fromkeys(each.resolve() for each in folders):
         source.import_from(folder)
-    if any(each.suffix != ".py" for each in sources.files):  # it may read them by a relative path
+    read = (each for each in sources.files if each.suffix != ".py")
+    if any(each.is_relative_to(spec.folder) for each in read):  # it may name them by a relative path
         source.set_up(f"{source.module('os')}.chdir({source.path(spec.folder)})")
     is_free = source.claim(f"{module} module", (os.fspath(file or ""), "")) == f"{module} module"
     is_hidden = module in sys.stdlib_module_names or module == source.stem

@@ -45,7 +45,10 @@ def _calling(subject: Sandbox, x: Input, k: int | None, is_crash: bool) -> Calli
 def _calls(source: Source, subject: Subject, given: object, x: Input, k: int | None, is_crash: bool) -> Calls:
     """`given` is the subject, if it was handed over in Python."""
     if not isinstance(subject, Sandbox):
-        raise UsageError(f"{subject.spec.name} is built in, so it has no code outside clusteraudit")
+        raise UsageError(
+            f"{subject.spec.name} is built in, so it has no code outside clusteraudit. "
+            "Name other code with --algo"
+        )
     spec, traits, calling = subject.spec, subject.traits, _calling(subject, x, k, is_crash)
     if spec.command or spec.is_r:
         return (ProgramCalls if spec.command else RCalls)(source, spec, traits, calling)

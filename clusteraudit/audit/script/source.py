@@ -83,8 +83,10 @@ class Source:
     """The folder that it will be in. None if it goes to a stream, and so can have no file beside it."""
     stem: str
     """Its name as a module, which hides any other of that name."""
-    imports: set[tuple[str, str]] = field(default_factory=set)
-    """Each a module and a line."""
+    modules: dict[str, str] = field(default_factory=dict)
+    """Those that it imports whole, each with the name that it gets."""
+    members: dict[str, set[str]] = field(default_factory=dict)
+    """What it imports from others."""
     own_imports: list[str] = field(default_factory=list)
     """Those of the user's files, and what makes them possible, in order."""
     definitions: list[str] = field(default_factory=list)
@@ -94,8 +96,7 @@ class Source:
     _inline: int = 0
 
     def module(self, name: str) -> str:
-        full = _MODULES.get(name, name)
-        self.imports.add((full, f"import {full} as {name}" if full != name else f"import {name}"))
+        self.modules[_MODULES.get(name, name)] = name
         return name
 
     def claim(self, wanted: str, origin: tuple[str, str]) -> str:
@@ -113,11 +114,10 @@ class Source:
         if not is_name(module) or not is_name(path):
             raise UsageError(f"{module}:{path} is no name that Python can import")
         name = self.claim(head, (module, head))
-        line = f"from {module} import {head}" + (f" as {name}" if name != head else "")
         if is_own:
-            self.set_up(line)
+            self.set_up(f"from {module} import {_as(head, name)}")
         else:
-            self.imports.add((module, line))
+            self.members.setdefault(module, set()).add(_as(head, name))
         return Code(name + dot + rest)
 
     def set_up(self, line: str) -> None:
@@ -235,7 +235,11 @@ class Source:
         if self.arrays:
             place = f"{self.imported('pathlib', 'Path')}(__file__).with_name({self.value(arrays_file)})"
             self.body.insert(0, f"ARRAYS = {self.module('np')}.load({place})")
-        ordered = sorted(self.imports, key=lambda each: (each[1].startswith("from"), each))
+        ordered = [(module, f"import {_as(module, name)}") for module, name in sorted(self.modules.items())]
+        for module, names in sorted(self.members.items()):
+            ordered.append((module, f"from {module} import {', '.join(sorted(names))}"))
+        if any(module.partition(".")[0] == self.stem for module, _ in ordered):
+            raise UsageError(f"it would hide the module {self.stem}, which it imports. Give it another name")
         standard = [line for module, line in ordered if module.partition(".")[0] in sys.stdlib_module_names]
         others = [line for _, line in ordered if line not in standard]
         top = "\n\n".join("\n".join(part) for part in (heading, standard, others, self.own_imports) if part)
@@ -245,3 +249,7 @@ class Source:
 
 def _is_keyword(name: str) -> bool:
     return is_name(name) and "." not in name
+
+
+def _as(original: str, name: str) -> str:
+    return name if name == original else f"{original} as {name}"
