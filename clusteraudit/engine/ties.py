@@ -1,7 +1,10 @@
 """Whether a partition is the one right answer to its input. Tiny changes, which break ties, tell."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
@@ -13,6 +16,7 @@ from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import NARROW_FORMS, PREDICT
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.components import only_regroups_components
+from clusteraudit.engine.steps import category_steps, is_whole, whole_steps
 from clusteraudit.laws.law import ChangeLaw, Symmetry
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.verdict import Excuse
@@ -29,21 +33,41 @@ with a chance of at most 4**-runs, so only a thorough ruling is ever reported.""
 _UNTIED, _MOST_UNTIED = 1e-7, 100
 """The share of the largest by which all distances must differ, which among more objects they seldom do."""
 
+_STEPS_PER_JITTER = 3
+"""Steps come in no opposite pairs, so it takes more of them to be as sure."""
+
 Firmness = Literal["firm", "tie", "noise"]
+Steps = Callable[[Input, int], Iterator[Input] | None]
 
 
-def _tied_beyond_jitter(x: Input, metric: Any) -> bool:
-    """Whether distinct points tie under a metric that jitter does not move, such as Jaccard's."""
+def is_blind_to_jitter(metric: Any, x: Input) -> bool:
+    """Whether distinct points tie even after a jitter, as under Jaccard's or Hamming's metric."""
     if not x.features or metric is None:
         return False
     distinct = x.take(np.flatnonzero(x.twins == np.arange(x.n))[:200])
-    copies = distinct, next(distinct.jittered(2, 1e-4, zeros_too=True))
+    points = next(distinct.jittered(2, 1e-4, zeros_too=True)).values
+    if distinct.n < 3:  # too few pairs to tell by
+        points = np.random.default_rng(0).random((6, x.features))
     try:
-        distances = [pdist(each.values, metric) for each in copies]
+        distances = pdist(points, metric)
     except ValueError:  # SciPy does not know it, or not by that name
         return False
-    shares = (each / (each.max(initial=0) or 1) for each in distances)
-    return all(len(np.unique(each.round(14))) < 0.99 * len(each) for each in shares)
+    shares = distances / (distances.max(initial=0) or 1)
+    return len(np.unique(shares.round(14))) < 0.99 * len(shares)
+
+
+def _steps_under(metric: Any, x: Input, count: int) -> Iterator[Input] | None:
+    """Hamming's metric matches codes. The others of few values read bits."""
+    is_binary = np.isin(x.values, (0, 1)).all()
+    return whole_steps(x, count, as_codes=True) if is_binary or metric == "hamming" else None
+
+
+def _with_one_cell_moved(x: Input, count: int, amount: float) -> Iterator[Input]:
+    rng = np.random.default_rng(0)
+    for copy in x.jittered(count, amount, zeros_too=True):
+        values, cell = x.values.copy(), rng.integers(x.values.size)
+        values.flat[cell] = copy.values.flat[cell]
+        yield x.with_values(values)
 
 
 def _is_far_from_tied(x: Input) -> bool:
@@ -75,10 +99,13 @@ class Ties:
         if is_narrow:
             amount *= max(1.0, NARROW_FORMS[str(after.manner)] / FINE)
         tie = Excuse.TIE if amount == FINE and (trial.map is None or trial.map.exact) else Excuse.ROUNDING
-        if any(_tied_beyond_jitter(x, caller.subject.traits.metric) for x in (before, after)):
-            return tie
+        metric = caller.subject.traits.metric
+        if any(is_blind_to_jitter(metric, x) for x in (before, after)):
+            return None if self._both_survive(partial(_steps_under, metric), trial, jitter_runs) else tie
         if not isinstance(law, Symmetry):  # which leaves the ties between categories as they are
             amount = max(amount, before.jitter_beside_the_rest, after.jitter_beside_the_rest)
+        if amount == math.inf:  # it reads categories alone
+            return None if self._both_survive(category_steps, trial, jitter_runs) else tie
         if amount > 1 and before.jitter_beside_the_rest:
             return tie
         old = self.firmness(before, trial.k, jitter_runs, amount)
@@ -106,6 +133,15 @@ class Ties:
         ):
             return Excuse.NOISE if old == new == "firm" and not (before.has_zeros or after.has_zeros) else tie
         return None
+
+    def _survives(self, steps: Steps, x: Input, k: int | None, jitter_runs: int) -> bool:
+        copies, answer = steps(x, _STEPS_PER_JITTER * jitter_runs), self.caller.answer(x, k)
+        return copies is not None and all(self.caller.run(copy, k) == answer for copy in copies)
+
+    def _both_survive(self, steps: Steps, trial: Trial, jitter_runs: int) -> bool:
+        assert trial.after is not None
+        runs = (trial.before, trial.k), (trial.after, trial.k_after)
+        return all(self._survives(steps, x, k, jitter_runs) and self.caller.repeats(x, k) for x, k in runs)
 
     def _excuse_within_one_fit(self, trial: Trial, jitter_runs: int) -> Excuse | None:
         """Both answers come from one fit, so a tie that decides which fit it is excuses nothing.
@@ -177,17 +213,39 @@ class Ties:
     ) -> bool:
         """Whether the subject has a shortcut for whole numbers, which any jitter takes it off.
 
-        Then no two distances are equal, every jittered copy gets one answer, and row order plays no part.
+        Then every jittered copy gets one answer, and no tie lies behind the shortcut's own.
         """
-        if x.n > _MOST_UNTIED or (x.values != x.values.round()).any() or not _is_far_from_tied(x):
+        if not is_whole(x):
             return False
+        is_untied = x.n <= _MOST_UNTIED and _is_far_from_tied(x)
+        if not is_untied and not x.features:
+            return False
+        run = self.caller.run
+        if any(
+            run(copy, k) != nearby
+            for copy in islice(x.jittered(2 * jitter_runs, amount, zeros_too=True), 1, None)
+        ):
+            return False
+        # A distance may sit exactly on a threshold of the subject's own.
+        if run(x.scaled(1 + amount), k) != run(x.scaled(1 - amount), k):
+            return False
+        if is_untied and self._ignores_row_order(x, k, nearby, jitter_runs, amount):
+            return True
+        # To move any one cell undoes a shortcut, but not the ties among the other objects.
+        nudged = _with_one_cell_moved(x, jitter_runs, amount)
+        return all(run(each, k) == nearby for each in nudged) and self._survives(
+            whole_steps, x, k, jitter_runs
+        )
+
+    def _ignores_row_order(
+        self, x: Input, k: int | None, nearby: Answer, jitter_runs: int, amount: float
+    ) -> bool:
         run, answer, rng = self.caller.run, self.caller.answer(x, k), np.random.default_rng(0)
         for copy in x.jittered(2 * jitter_runs, amount, zeros_too=True):
             rows = rng.permutation(x.n)
             if run(copy.take(rows), k) != nearby.take(rows) or run(x.take(rows), k) != answer.take(rows):
                 return False
-        # A distance may sit exactly on a threshold of the subject's own.
-        return run(x.scaled(1 + amount), k) == run(x.scaled(1 - amount), k)
+        return True
 
     def _tie_or_noise(self, x: Input, k: int | None, copy: Input, amount: float) -> Firmness:
         """A jittered copy got another answer. At a tie, inputs nearby get several answers, each for sure."""
