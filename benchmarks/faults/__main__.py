@@ -1,6 +1,6 @@
 """Audits every planted fault and every correct subject, at the default budget.
 
-python -m benchmarks.faults [faults] [manners] [graphs] [correct] [rivals] [guarded]
+python -m benchmarks.faults [faults] [manners] [graphs] [correct] [rivals] [guarded] [rare]
     [--seeds N] [--first-seed S] [--jobs J]
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import clusteraudit
-from benchmarks.faults import estimators, graphs, guarded, rivals, subjects
+from benchmarks.faults import estimators, graphs, guarded, rare, rivals, subjects
 from benchmarks.first_find import first_find
 from clusteraudit.results.codec import Place, witness_json
 from clusteraudit.subjects import open_subject
@@ -48,11 +48,11 @@ def hunt(seeds, name):
     return len(found), max((each.trials for each in found), default=0)
 
 
-def hunt_behind_guard(seeds, name):
-    """The seeds on which the full judge finds no violation of its law."""
-    _, law, takes = guarded.GUARDED[name]
-    with open_subject(SubjectSpec(f"{guarded.__file__}:{name}", takes=takes)) as subject:
-        return [seed for seed in seeds if first_find(subject, [law], 3, seed) != law]
+def hunt_behind_guard(file, faults, seeds, name):
+    """On how many seeds the full judge finds a violation of its law."""
+    _, law, takes = faults[name]
+    with open_subject(SubjectSpec(f"{file}:{name}", takes=takes)) as subject:
+        return sum(first_find(subject, [law], 3, seed) == law for seed in seeds), None
 
 
 def hunt_in_manner(seeds, name):
@@ -102,48 +102,57 @@ def false_alarms(seeds, name):
     return verdicts
 
 
+def hunts(pool, seeds, search, faults):
+    """Each fault is registered with its law, and some with their sort before it."""
+    for (name, marks), (found, trials) in zip(
+        faults.items(), pool.map(partial(search, seeds), faults), strict=True
+    ):
+        sort, law = marks[:2] if len(marks) == 3 else ("", marks[0])
+        by = f", by trial {trials}" if trials else ""
+        print(f"{sort:20}{name:40}{law:28}{found}/{len(seeds)}{by}", flush=True)
+
+
+def alarms(pool, seeds, search, names):
+    for name, verdicts in zip(names, pool.map(partial(search, seeds), names), strict=True):
+        print(f"{name:40}{dict(sorted(verdicts.items()))}", flush=True)
+
+
+def contests(pool, seeds, rival, faults):
+    found = [name for name, hit in zip(faults, pool.map(rival, faults), strict=True) if hit]
+    print(f"{rival.__name__} {len(found)} of {len(faults)}: {', '.join(found)}", flush=True)
+
+
+PARTS = {
+    "faults": [(hunts, hunt, subjects.FAULTS)],
+    "guarded": [(hunts, partial(hunt_behind_guard, guarded.__file__, guarded.GUARDED), guarded.GUARDED)],
+    "rare": [(hunts, partial(hunt_behind_guard, rare.__file__, rare.RARE), rare.RARE)],
+    "manners": [
+        (hunts, hunt_in_manner, estimators.FAULTS),
+        (alarms, false_alarms_in_manner, estimators.CORRECT),
+    ],
+    "graphs": [(hunts, hunt_in_graphs, graphs.FAULTS), (alarms, false_alarms_in_graphs, graphs.CORRECT)],
+    "correct": [(alarms, false_alarms, subjects.CORRECT)],
+    "rivals": [
+        (contests, rival, subjects.FAULTS)
+        for rival in (rivals.hypothesis_finds, rivals.check_estimator_finds)
+    ],
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts", nargs="*", default=["faults", "manners", "graphs", "correct", "rivals", "guarded"]
-    )
+    parser.add_argument("parts", nargs="*", default=list(PARTS))
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
-    seeds, faults = range(options.first_seed, options.first_seed + options.seeds), subjects.FAULTS
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part named {min(unknown)}")
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
     with ProcessPoolExecutor(options.jobs) as pool:
-        if "faults" in options.parts:
-            for name, (found, trials) in zip(faults, pool.map(partial(hunt, seeds), faults), strict=True):
-                family, law, _ = faults[name]
-                print(f"{family:20}{name:40}{law:24}{found}/{len(seeds)}, by trial {trials}", flush=True)
-        if "guarded" in options.parts:
-            hunts = pool.map(partial(hunt_behind_guard, seeds), guarded.GUARDED)
-            for (name, (sort, law, _)), missed in zip(guarded.GUARDED.items(), hunts, strict=True):
-                print(f"{sort:20}{name:40}{law:26}{len(seeds) - len(missed)}/{len(seeds)}", flush=True)
-        if "manners" in options.parts:
-            hunts = pool.map(partial(hunt_in_manner, seeds), estimators.FAULTS)
-            for (name, (law, _)), (found, trials) in zip(estimators.FAULTS.items(), hunts, strict=True):
-                print(f"{name:40}{law:28}{found}/{len(seeds)}, by trial {trials}", flush=True)
-            counts = pool.map(partial(false_alarms_in_manner, seeds), estimators.CORRECT)
-            for name, verdicts in zip(estimators.CORRECT, counts, strict=True):
-                print(f"{name:40}{dict(sorted(verdicts.items()))}", flush=True)
-        if "graphs" in options.parts:
-            hunts = pool.map(partial(hunt_in_graphs, seeds), graphs.FAULTS)
-            for (name, (_, law, _)), (found, trials) in zip(graphs.FAULTS.items(), hunts, strict=True):
-                print(f"{name:40}{law:28}{found}/{len(seeds)}, by trial {trials}", flush=True)
-            counts = pool.map(partial(false_alarms_in_graphs, seeds), graphs.CORRECT)
-            for name, verdicts in zip(graphs.CORRECT, counts, strict=True):
-                print(f"{name:40}{dict(sorted(verdicts.items()))}", flush=True)
-        if "correct" in options.parts:
-            counts = pool.map(partial(false_alarms, seeds), subjects.CORRECT)
-            for name, verdicts in zip(subjects.CORRECT, counts, strict=True):
-                print(f"{name:40}{dict(sorted(verdicts.items()))}", flush=True)
-        for rival in (
-            (rivals.hypothesis_finds, rivals.check_estimator_finds) if "rivals" in options.parts else ()
-        ):
-            found = [name for name, hit in zip(faults, pool.map(rival, faults), strict=True) if hit]
-            print(f"{rival.__name__} {len(found)} of {len(faults)}: {', '.join(found)}", flush=True)
+        for part in options.parts:
+            for show, search, names in PARTS[part]:
+                show(pool, seeds, search, names)
 
 
 if __name__ == "__main__":

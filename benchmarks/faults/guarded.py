@@ -1,4 +1,4 @@
-"""Twenty faults behind guards. They were written after the search, which was never tuned on them."""
+"""Twenty faults behind guards. One that shapes the search moves to `rare.py`, and a fresh one comes."""
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -37,14 +37,16 @@ def k_centres(x, k, metric="euclidean"):
 
 
 @guarded("size", "permutation-invariance")
-def every_tenth_row_from_5000(x, k):
-    return nearest(x, far_centres(x[::10] if len(x) >= 5_000 else x, k))
+def centres_from_the_first_rows_of_many(x, k, sample=2500):
+    if len(x) > 4800:
+        return nearest(x, far_centres(x[:sample], k))
+    return k_centres(x, k)
 
 
-@guarded("size", "translation-invariance")
-def float32_for_many_rows(x, k, exact_up_to=3500):
-    if x.shape[0] > exact_up_to:
-        x = x.astype(np.float32)
+@guarded("size", "scale-invariance")
+def micro_units_for_many_rows(x, k):
+    if x.shape[0] >= 3200:
+        x = np.rint((x - x[0]) * 1e6)
     return k_centres(x, k)
 
 
@@ -145,11 +147,11 @@ def unit_rows_by_a_wrong_cosine(x, k):
     return cut(distances(x), k)
 
 
-@guarded("special data", "translation-invariance")
-def jaccard_for_binary_rows(x, k):
-    if np.isin(x, (0, 1)).all():
-        return cut(np.nan_to_num(cdist(x > 0, x > 0, "jaccard")), k)
-    return cut(distances(x), k)
+@guarded("special data", "scale-invariance")
+def rare_categories_weigh_more(x, k):
+    if set(np.unique(x)) == {0, 1} and np.ptp(x.sum(axis=1)) == 0:
+        x = x / np.maximum(x.sum(axis=0), 1)
+    return cut(distances(x), k, "average")
 
 
 @guarded("special data", "scale-invariance")
@@ -159,8 +161,9 @@ def logarithms_of_counts(x, k):
     return cut(distances(x), k)
 
 
-@guarded("special data", "rotation-invariance")
-def hellinger_for_shares(x, k):
-    if len(x) >= 15 and (x >= 0).all() and np.abs(x.sum(axis=1) - 1).max() < 1e-6:
-        x = np.sqrt(x)
-    return cut(distances(x), k, "average")
+@guarded("special data", "permutation-invariance")
+def pixels_wrap_around(x, k):
+    if x.min() >= 0 and x.max() <= 255 and not (x % 1).any():
+        pixels = x.astype(np.uint8)
+        return cut(np.linalg.norm(pixels[:, None] - pixels, axis=2), k)
+    return cut(distances(x), k)

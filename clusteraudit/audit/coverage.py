@@ -9,6 +9,9 @@ from clusteraudit.engine import tuning
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.reading.explore import explore
 from clusteraudit.engine.reading.leads import Leads
+from clusteraudit.engine.reading.recipes import fresh
+from clusteraudit.engine.realistic import WIDE_STYLES
+from clusteraudit.engine.ties import is_blind_to_jitter
 from clusteraudit.laws.law import Law, TrialLaw
 from clusteraudit.results.coverage import Coverage
 from clusteraudit.subjects.code.outline import Outline
@@ -29,11 +32,27 @@ def followed(subject: Subject) -> Outline:
     return outline
 
 
+def _with_bits(leads: Leads, plan: Plan, metric: str | None) -> Leads:
+    """Under a metric such as Jaccard's, only wide rows of bits are free of ties."""
+    if metric is None or plan.kind.holds != "points":
+        return leads
+    rng = stream(plan.seed, "bits")
+    pools = tuple(
+        tuple(replace(fresh(family, plan.survey, plan.kind, rng), scale=1.0) for _ in range(tuning.POOL))
+        for family in WIDE_STYLES
+    )
+    if not is_blind_to_jitter(metric, pools[0][0].build(plan.kind, plan.k)):
+        return leads
+    return replace(leads, pools=(*pools, *leads.pools), main_pools=len(pools) + leads.main_pools)
+
+
 def with_leads(plan: Plan, subject: Subject, outline: Outline, *, exploring: bool) -> Plan:
     leads, survey = Leads(outline), plan.survey
     if exploring and outline.unread is None:
         leads, failures = explore(subject, plan, outline, stream(plan.seed, "explore"))
         survey = replace(survey, failures=(*survey.failures, *failures))
+    if exploring:
+        leads = _with_bits(leads, plan, subject.traits.metric)
     leads = replace(leads, reached=leads.reached.union(subject.newly_reached()))
     return replace(plan, leads=leads, survey=survey)
 
@@ -92,4 +111,6 @@ def coverage_of(
         most_features=widest if plan.kind.holds == "points" else None,
         untried=leads.untried,
         spared_laws=tuple(spared),
+        one_way=leads.one_way,
+        only_on_ties=tuple(outline.branches[each] for each in leads.only_on_ties),
     )

@@ -135,7 +135,7 @@ class Generator:
     def _from_lead(self) -> Input | None:
         """Now and then, one that takes a rare path of the subject's code, or one close to it."""
         rng, leads = self.rng, self.plan.leads
-        share = min(tuning.MOST_LEAD_SHARE, tuning.LEAD_SHARE * len(leads.pools))
+        share = leads.share
         if not share or self._drawn < min(tuning.PLAIN_FIRST, self.plan.general_trials // 12):
             return None
         if self._first_leads and (recipe := self._first_leads.pop(0)).n <= self._most:

@@ -43,10 +43,13 @@ def _levels(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
 
 
 def _one_hot(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
-    """Of one category, or of several side by side."""
-    points = np.zeros((n, dimensions))
-    for columns in np.array_split(np.arange(dimensions), between(rng, 1, max(1, dimensions // 3))):
-        points[np.arange(n), rng.choice(columns, n)] = 1
+    """Of one category, or of many side by side. Rows stray from a few types, some rarely and some often."""
+    most = max(1, dimensions // 3)
+    points, count = np.zeros((n, dimensions)), pick(rng, (1, between(rng, 1, most), most, most, most))
+    types, straying = rng.integers(k + 1, size=n), rng.random(n) ** 2 if count > 1 else np.ones(n)
+    for columns in np.array_split(np.arange(dimensions), count):
+        usual = rng.choice(columns, k + 1)[types]
+        points[np.arange(n), np.where(rng.random(n) < straying, rng.choice(columns, n), usual)] = 1
     return points
 
 
@@ -147,6 +150,8 @@ _TABLES = {
     "unit range": _unit_range,
     "redundant": _redundant,
 }
+LOPSIDED_STYLES = ("far outliers", "one giant")
+"""Among many objects, they have values that lie further from the rest than any can among few."""
 WIDE_STYLES = ("binary", "one-hot", "mostly zeros")
 """With few features, their rows would be nearly all alike."""
 NORMALISED_STYLES = ("unit rows", "shares")
@@ -163,5 +168,5 @@ def styles(kind: type[Input]) -> dict[str, Style]:
 
 def width_for(style: str, features: int, rng: Rng) -> int:
     if style in WIDE_STYLES:
-        return max(features, between(rng, 12, 250))
+        return max(features, between(rng, pick(rng, (12, 120, 120)), 250))
     return max(features, 3) if style in NORMALISED_STYLES else features

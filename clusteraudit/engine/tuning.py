@@ -187,13 +187,19 @@ LARGER_SAMPLES = 4
 """Of each plain family, with many objects, while any branch has not run."""
 VARYING_SHARE = 0.35
 """Of those calls, kept for finding more inputs that take the paths found."""
+FORK_SHARE, MOST_DECIDING = 0.5, 3
+"""Masks, clamps and roundings get that share of the calls on top, to make them go their rare way. So many of
+them get as much again, to find inputs whose answer they decide."""
+MAIN_POOL_SHARE = 0.75
+"""Of leads, those that take a rare branch or fork. The others only turn a comparison inside a condition."""
+MOST_ROW_PAIRS = 3
 SECANT_STEPS, CLIMBING_STEPS, NUDGE = 9, 20, 0.6
 MARGIN_DECADES = (-6, -2)
 """How far past a threshold an input is steered: well beyond the judge's jitter."""
 FURTHER, MOST_FURTHER = 1.4, 600
 """A second input lies that many times beyond a guard on a size, or that many objects if this is less."""
 POOL, TRIES_PER_POOL = 24, 40
-LEAD_SHARE, MOST_LEAD_SHARE = 0.1, 0.25
+LEAD_SHARE, MOST_LEAD_SHARE = 0.1, 0.3
 """Of a law's inputs: for each rare path, and for all."""
 LEAD_OBJECTS = 60
 """A lead with more objects is taken that much less often."""
@@ -208,10 +214,15 @@ GROWTH_OBJECTS = 48
 """That is foretold from this many objects, and half as many."""
 WORK_PER_CALL, WORK_PER_GUESS, LARGE_WORK = 6e8, 3e8, 1.5e9
 """A call on a large input is stopped after that much; sooner if no comparison asked for it; and all after."""
+WORK_PER_SPECIAL_SHAPE = 1e7
+"""Up to that, every special family is tried at a size that a condition asks for."""
 WORK_PER_SMALL_CALL, MOST_CALLS_PER_CALL = 1e5, 200
 """For the shrinker, a call on a large input counts as several."""
-LARGE_WORK_PER_TRIAL = 2e4
-FEWEST_LARGE_INPUTS, FEWEST_GUESSED_INPUTS, MOST_LARGE_INPUTS = 6, 3, 24
-"""For each law and large lead."""
+LARGE_UNLIKE, LARGE_ALIKE, LARGE_GUESSED = (6, 2e4), (1, 1e3), (3, 4e3)
+"""The fewest inputs for a law, and the work for each of its trials that buys more: behind a guard that
+changes the answers, behind one that does not, and at a size that only a slice or a chunk suggests."""
+MOST_LARGE_INPUTS = 24
+TELLING_FAMILIES, MORE_COMPARED = ("box", "gaussian", "walk"), 2
+"""Their clusters are unclear, so two paths that differ show it. So many are tried beside the lead's own."""
 TRIALS_PER_LARGE_LEAD = 2
 MOST_LARGE_LEADS, MOST_GUESSES = 4, 3

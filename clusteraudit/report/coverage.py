@@ -1,6 +1,6 @@
 """The coverage line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from clusteraudit.core.wording import count, listed, plain
 from clusteraudit.report.blocks import Paragraph
@@ -16,10 +16,15 @@ _ALWAYS = (
 )
 
 
-def _gaps(coverage: Coverage) -> list[str]:
+def _some(places: Sequence[str], most: int) -> str:
+    more = [f"and {len(places) - most:,} more"] if len(places) > most else []
+    return "; ".join([*places[:most], *more])
+
+
+def _places(branches: Sequence[Branch]) -> list[str]:
     """A condition that never ran comes last: it lies behind one of the others."""
     ways: dict[tuple[str, int, str], list[Branch]] = {}
-    for branch in coverage.never_reached:
+    for branch in branches:
         ways.setdefault((branch.file, branch.line, branch.code), []).append(branch)
     gaps = []
     for first, *other in sorted(ways.values(), key=len):
@@ -33,13 +38,19 @@ def branches_in_words(coverage: Coverage, most: int = _MOST_TOLD) -> str:
         return f"none, as {coverage.reason}"
     if not coverage.branches:
         return "its own code has no branches"
-    words, gaps = f"ran {coverage.ran:,} of {count(coverage.branches, 'branch')}", _gaps(coverage)
-    more = [f"and {len(gaps) - most:,} more"] if len(gaps) > most else []
-    return f"{words}; never reached {'; '.join([*gaps[:most], *more])}" if gaps else words
+    words, gaps = (
+        f"ran {coverage.ran:,} of {count(coverage.branches, 'branch')}",
+        _places(coverage.never_reached),
+    )
+    return f"{words}; never reached {_some(gaps, most)}" if gaps else words
 
 
 def _sentences(coverage: Coverage, details: bool) -> Iterator[str]:
     yield f"Coverage: {branches_in_words(coverage, coverage.branches if details else _MOST_TOLD)}."
+    if forks := [plain(f"{each.file}:{each.line}, `{each.code}`") for each in coverage.one_way]:
+        yield f"Seen to go only one way: {_some(forks, len(forks) if details else 1)}."
+    if tied := _places(coverage.only_on_ties):
+        yield f"Seen only on ties, which can excuse a fault: {_some(tied, len(tied) if details else 1)}."
     if coverage.unread:
         yield f"No source was found for {plain(listed(coverage.unread, most=3))}."
     if coverage.most_objects:

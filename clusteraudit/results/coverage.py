@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clusteraudit.subjects.code.outline import Branch
+from clusteraudit.subjects.code.outline import Branch, Fork
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Coverage:
     """The sizes that the code calls for, and that were beyond the limits or cost too much."""
     spared_laws: tuple[str, ...] = ()
     """Those that cannot afford all the sizes that the code calls for."""
+    one_way: tuple[Fork, ...] = ()
+    """The masks, clamps and roundings that steering saw go only one way. They do not count as branches."""
+    only_on_ties: tuple[Branch, ...] = ()
+    """The branches that steering reached only on inputs with equal distances."""
 
     @property
     def ran(self) -> int:

@@ -6,6 +6,7 @@ import textwrap
 import numpy as np
 import pytest
 
+from clusteraudit.subjects.code.outline import bypass
 from clusteraudit.subjects.code.own import OwnCode
 
 AWKWARD = """
@@ -133,6 +134,44 @@ def test_a_branch_is_forced_for_one_traced_call_alone(load):
     for n, forced, labels in [(3, [0], [0, 0, 1]), (3, [], [0, 1, 1]), (9000, [1], [0, 1, 1])]:
         assert traced(own, lambda n=n: main(n), 3, forced=forced).partition.labels.tolist() == labels
     assert main(9000) == [0, 0, 1]
+
+
+FORKS = """
+    import numpy as np
+    def main(x):
+        assert len(x) > 0
+        x = np.clip(x, -6, a_max=6) + x.clip(max=9) + np.maximum(0, x) + min(len(x), 50)
+        return np.where(x > 40, 0, x.round(1)) + round(x[0], ndigits=1) + max(*x[:2]) + x.max(0)
+"""
+
+
+def test_clamps_masks_and_roundings_are_forks_that_probes_leave_alone(load):
+    main, x, got = load(FORKS), np.array([-7.77, 0.31, 8.25]), []
+    own = OwnCode(main, {})
+    trace = traced(own, lambda: got.append(main(x)))
+    assert np.array_equal(got[0], main(x))
+    forks = [own.outline.comparisons[site].fork for site in sorted(trace.seen)]
+    assert [fork and fork.code for fork in forks] == [
+        *(None, "np.clip(x, -6, a_max=6)", "np.clip(x, -6, a_max=6)", "x.clip(max=9)", "np.maximum(0, x)"),
+        *("min(len(x), 50)", "x > 40", "x.round(1)", "round(x[0], ndigits=1)"),
+    ]
+
+
+@pytest.mark.parametrize("code", ["np.minimum(2, x)", "x.clip(0, 2)", "np.where(x > 3, 0, x)", "np.floor(x)"])
+def test_a_fork_that_is_bypassed_lets_every_value_pass(load, code):
+    main, x, got = load(f"import numpy as np\ndef main(x): return {code}"), np.array([0.5, 1.5, 7.5]), []
+    traced(OwnCode(main, {}), lambda: got.append(main(x)), forced=[bypass(0)])
+    assert got[0].tolist() == x.tolist() != main(x).tolist()
+
+
+def test_numbers_that_stand_together_as_indices_are_pairs_of_rows(load):
+    source = """
+        LAST = 90
+        def main(d, i, j):
+            d[31, 64] = d[:500, :600].max()
+            return d[12][LAST] if i == 20 and j == 40 else (i, j) == (7, 70)
+    """
+    assert OwnCode(load(source), {}).outline.row_pairs == ((7, 70), (12, 90), (20, 40), (31, 64))
 
 
 def test_code_that_differs_from_its_file_is_left_alone(load):

@@ -4,11 +4,18 @@ import numpy as np
 import pytest
 
 import clusteraudit
-from benchmarks.faults import subjects
+from benchmarks.faults import rare, subjects
+from benchmarks.first_find import first_find
+from clusteraudit.audit.coverage import followed, with_leads
+from clusteraudit.core.chance import stream
 from clusteraudit.core.inputs import Points
 from clusteraudit.core.kinds import input_class
+from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.reading.recipes import Recipe, families
+from clusteraudit.engine.survey import survey
 from clusteraudit.laws.rigid import Spin
+from clusteraudit.subjects import open_subject
+from clusteraudit.subjects.spec import SubjectSpec
 from tests.reference import is_valid
 
 WORDS = ("--takes", "points", "-k", 3)
@@ -52,6 +59,49 @@ def test_a_shortcut_for_whole_numbers_is_no_tie(audit, subject):
     witness = audit("--algo", algo, *WORDS, *words)["agreement", "general"]["witness"]
     d = subjects.distances(np.array(witness["before"]["input"]))
     assert len(np.unique(d)) == 1 + len(d) * (len(d) - 1) // 2
+
+
+@pytest.mark.parametrize(
+    "name", ["jaccard_for_binary_rows", "loses_rows_31_and_64", "two_decimals", "clips_at_six_deviations"]
+)
+def test_faults_that_need_a_rare_input_are_found(name):
+    _, law, takes = rare.RARE[name]
+    with open_subject(SubjectSpec(f"{rare.__file__}:{name}", takes=takes)) as subject:
+        assert first_find(subject, [law], 3, 0) == law
+
+
+def test_forks_that_went_one_way_and_branches_for_ties_are_told(cli, subject):
+    algo = subject("""
+        def cluster(x, k):
+            d = distances(x)
+            if np.sum(d == 0) > len(d): pass
+            return cut(np.maximum(np.minimum(d, 123.0), -1), k)
+    """)
+    words = ("--law", "input-unchanged", "--trials", 10, "--min-coverage", 100, "--jobs", 1)
+    code, output, _ = cli("check", "--algo", algo, *WORDS, *words)
+    told = " ".join(output.split())
+    assert "Seen to go only one way: mine.py:7, `np.maximum(np.minimum(d, 123.0), -1)`." in told
+    assert "can excuse a fault: mine.py:6, `if np.sum(d == 0) > len(d)`." in told
+    assert code == 0
+
+
+@pytest.mark.parametrize(
+    ("beyond", "is_alike"),
+    [("x = x.copy()", True), ("x = x.astype(np.float32)", False), ("fitted = x[:350]", False)],
+)
+def test_large_trials_are_few_only_where_a_guard_changes_no_answer(subject, beyond, is_alike):
+    algo = subject(f"""
+        from benchmarks.faults.guarded import far_centres, nearest
+        def cluster(x, k):
+            fitted = None
+            if len(x) > 900:
+                {beyond}
+            return nearest(x, far_centres(x if fitted is None else fitted, k))
+    """)
+    with open_subject(SubjectSpec(algo, takes="points")) as opened:
+        plan = Plan(Points, 3, 0, survey(opened, Points, 3, None, stream(0, "survey"), thorough=True), 100)
+        lead = with_leads(plan, opened, followed(opened), exploring=True).leads.large[0]
+    assert (lead.recipes[0].n, lead.inputs) == (901, 1 if is_alike else 6)
 
 
 def test_what_was_never_reached_is_told_and_can_fail_a_gate(cli, subject):

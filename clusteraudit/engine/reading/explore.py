@@ -4,23 +4,22 @@ It runs once, in one process and on a stream of its own, whatever laws were name
 to the number of workers, and a command for one law finds what the whole audit found.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from clusteraudit.core.chance import Rng, between, pick
+from clusteraudit.core.chance import Rng, between
 from clusteraudit.core.wording import count
 from clusteraudit.engine import tuning
 from clusteraudit.engine.plan import Plan
-from clusteraudit.engine.reading.leads import LargeLead, Leads
+from clusteraudit.engine.reading import gaps, large
+from clusteraudit.engine.reading.leads import Leads
+from clusteraudit.engine.reading.pools import Pools
 from clusteraudit.engine.reading.recipes import PLAIN, Recipe, families
 from clusteraudit.engine.reading.runs import Goal, Mark, Runs, goals
 from clusteraudit.engine.reading.steering import Knob, Steering, further_than, knobs, remoteness
-from clusteraudit.engine.realistic import width_for
+from clusteraudit.engine.realistic import LOPSIDED_STYLES
 from clusteraudit.subjects.code.outline import Outline
 from clusteraudit.subjects.subject import Subject, SubjectFailure
-
-_Path = tuple[tuple[Goal, Knob], ...]
-"""The goals that an input was steered to, in order."""
 
 
 class _Explorer:
@@ -30,39 +29,29 @@ class _Explorer:
         self.calls = max(tuning.FEWEST_EXPLORING, int(trials * tuning.EXPLORING_SHARE))
         self.runs = Runs(subject, plan, outline, self.calls)
         self.steering, self.has_features = Steering(self.runs, rng), plan.kind.holds == "points"
-        self.paths: dict[Recipe, _Path] = {}
         self.common: set[Mark] = set()
         self.guessed: list[tuple[Recipe, ...]] = []
         self.untried_guesses = 0
 
-    def _fresh(self, family: str) -> Recipe:
-        rng, survey = self.rng, self.plan.survey
-        n = min(survey.most, survey.fewest_clustered + between(rng, 1, tuning.EXPLORED_SPARE))
-        features = width_for(family, pick(rng, (1, 2, 2, 2, 3, 5)), rng)
-        scale = 1 / survey.scale if self.plan.kind.holds == "similarity" else survey.scale
-        return Recipe(family, 0, n, survey.features(features), scale).reseeded(rng)
+    def _special_families(self, most: int) -> list[str]:
+        others = [family for family in families(self.plan.kind) if family not in PLAIN]
+        return [others[place] for place in self.rng.permutation(len(others))[:most]]
 
     def _sample(self) -> None:
         """Every family, and the plain ones twice. What many of those take needs no lead."""
-        plain = [self._fresh(family) for family in PLAIN * 2]
+        plain = [self.runs.fresh(family, self.rng) for family in PLAIN * 2]
         for recipe in plain:
             self.runs.run(recipe)
         self.common = {mark for mark, those in self.runs.taking.items() if len(those) >= len(plain) / 4}
-        others = [family for family in families(self.plan.kind) if family not in PLAIN]
-        for place in self.rng.permutation(len(others))[: self.calls // 4]:
-            self.runs.run(self._fresh(others[place]))
+        for family in self._special_families(self.calls // 4):
+            self.runs.run(self.runs.fresh(family, self.rng))
 
     def _decides_unreached(self, site: int) -> bool:
         return any(branch not in self.runs.taking for branch in self.outline.comparisons[site].decides)
 
-    def _is_threshold(self, site: int) -> bool:
-        """Whether one of its operands is always the same."""
-        seen = [pair for trace in self.runs.traces.values() for pair in trace.seen.get(site, ())]
-        return any(len({pair[side] for pair in seen}) == 1 for side in (0, 1))
-
     def _open_goals(self) -> list[Goal]:
         sites = sorted({site for trace in self.runs.traces.values() for site in trace.seen})
-        sites = [site for site in sites if self._decides_unreached(site) or self._is_threshold(site)]
+        sites = [site for site in sites if self._decides_unreached(site) or self.runs.is_threshold(site)]
         found = [goal for site in sites for goal in goals(self.outline, site) if goal not in self.runs.taking]
         return sorted(found, key=lambda goal: not self._decides_unreached(goal.site))
 
@@ -78,9 +67,9 @@ class _Explorer:
         counts = all(each.is_integer() for each in operands)
         for knob in sorted(knobs(self.has_features), key=lambda knob: knob.is_count != counts):
             if solved := self.steering.solved(start, goal, knob):
-                self.paths[solved] = (*self.paths.get(start, ()), (goal, knob))
+                self.steering.paths[solved] = (*self.steering.paths.get(start, ()), (goal, knob))
                 if goal.side and self.runs.run(further := self.steering.further(start, solved, knob)):
-                    self.paths[further] = self.paths[solved]
+                    self.steering.paths[further] = self.steering.paths[solved]
                 return True
         return False
 
@@ -115,31 +104,69 @@ class _Explorer:
 
     def _sample_again(self) -> None:
         """A shortcut for special data may also want some size, which the first sample lacked."""
-        survey, others = self.plan.survey, [each for each in families(self.plan.kind) if each not in PLAIN]
-        for place in self.rng.permutation(len(others))[: self.calls // 8]:
-            if self._has_unreached():
-                n = survey.fewest_clustered + between(self.rng, tuning.EXPLORED_SPARE, tuning.LEAD_OBJECTS)
-                self.runs.run(replace(self._fresh(others[place]), n=min(survey.most, n)))
+        runs, survey = self.runs, self.plan.survey
+        # Steering can meet a test for special data with an input that is useless, such as one of equal rows.
+        takers = (runs.taking.get(branch, ()) for branch in range(len(self.outline.branches)))
+        if all(any(each.is_as_drawn for each in recipes) for recipes in takers):
+            return
+        for family in self._special_families(self.calls // 8):
+            n = survey.fewest_clustered + between(self.rng, tuning.EXPLORED_SPARE, tuning.LEAD_OBJECTS)
+            runs.run(replace(self.runs.fresh(family, self.rng), n=min(survey.most, n)))
+        for steered, path in list(self.steering.paths.items()):
+            if path and path[-1][1].is_count and runs.work(steered) < tuning.WORK_PER_SPECIAL_SHAPE:
+                self._sample_in_shape(steered, *path[-1])
 
-    def _sample_larger(self) -> None:
+    def _sample_in_shape(self, steered: Recipe, goal: Goal, knob: Knob) -> None:
+        """For a condition that asks for a size and for special data at once."""
+        for family in self._special_families(self.calls // 8):
+            if self._decides_unreached(goal.site) and self.runs.calls > self.calls * tuning.VARYING_SHARE / 2:
+                self.runs.run(knob.at(self.runs.fresh(family, self.rng), knob.of(steered)))
+
+    def _sample_larger(self, names: Iterable[str], is_wanted: Callable[[], object]) -> None:
         """Some states come only with many objects, such as slow convergence."""
         most, work = self.plan.survey.most, 0.0
-        for family in PLAIN * tuning.LARGER_SAMPLES:
-            if work > self.calls * tuning.WORK_PER_SMALL_CALL or not self._has_unreached():
+        for family in names:
+            if work > self.calls * tuning.WORK_PER_SMALL_CALL or not is_wanted():
                 return
             features = self.plan.survey.features(between(self.rng, 1, tuning.EXPLORED_SPARE))
             recipe = replace(
-                self._fresh(family), n=between(self.rng, max(2, most // 3), most), features=features
+                self.runs.fresh(family, self.rng),
+                n=between(self.rng, max(2, most // 3), most),
+                features=features,
             )
             work += self.runs.work(recipe) if self.runs.run(recipe) else 0
 
+    def _tip_forks(self) -> None:
+        """Sizes beyond the usual ones are left to the guesses, which try the same constants."""
+        runs, left = self.runs, self.runs.calls
+        if runs.has_given_up:
+            return
+        runs.calls, runs.allows_large = int(self.calls * tuning.FORK_SHARE), False
+        self._sample_larger(LOPSIDED_STYLES * tuning.LARGER_SAMPLES, lambda: gaps.other_ways(runs))
+        for is_first_try in (True, False):
+            for goal in gaps.other_ways(runs):
+                if goal not in runs.taking and (starts := self._starts(goal)):
+                    self._steer(min(starts, key=list(runs.traces).index) if is_first_try else starts[0], goal)
+        # What chance alone has brought about may be so for one family only.
+        for goal in [mark for mark in runs.taking if isinstance(mark, Goal) and mark not in self.common]:
+            is_steered = any(each in self.steering.paths for each in runs.taking[goal])
+            if self.outline.comparisons[goal.site].fork and goal.side and not (goal.wants_all or is_steered):
+                starts = [
+                    each
+                    for each in self._starts(goal)
+                    if each.family in PLAIN and each not in runs.taking[goal]
+                ]
+                if starts:
+                    self._steer(starts[0], goal)
+        runs.calls, runs.allows_large = 0 if runs.has_given_up else left, True
+
     def _guess(self) -> None:
         """A large constant that cuts, caps or chunks an array meets no comparison."""
-        base = replace(self._fresh(PLAIN[0]), features=self.plan.survey.features(2))
+        base = replace(self.runs.fresh(PLAIN[0], self.rng), features=self.plan.survey.features(2))
         for field in ("n", "features") if self.has_features else ("n",):
             knob = Knob(field, 1, 1, tuning.MOST_OBJECTS)
-            large = [each for each in self.outline.counts if self.runs.is_large(knob.at(base, each + 1))]
-            for number in large[: tuning.MOST_GUESSES]:
+            beyond = [each for each in self.outline.counts if self.runs.is_large(knob.at(base, each + 1))]
+            for number in beyond[: tuning.MOST_GUESSES]:
                 tried = [knob.at(base, number + 1)]
                 if not self._answers(tried[0], tuning.WORK_PER_GUESS):
                     break
@@ -155,56 +182,6 @@ class _Explorer:
     def _answers(self, recipe: Recipe, allowed_work: float = tuning.WORK_PER_CALL) -> bool:
         trace = self.runs.run(recipe, allowed_work)
         return trace is not None and trace.ending == "answered"
-
-    def _rare(self) -> Iterator[tuple[Mark, list[Recipe]]]:
-        """Branches first, each with the inputs that take it and get an answer."""
-        for mark, recipes in sorted(self.runs.taking.items(), key=lambda each: isinstance(each[0], Goal)):
-            if mark in self.common or (isinstance(mark, Goal) and not self._is_threshold(mark.site)):
-                continue
-            if answered := [each for each in recipes if self.runs.traces[each].ending == "answered"]:
-                yield mark, answered
-
-    def _vary(self, recipe: Recipe) -> None:
-        """Another input, steered along the same path."""
-        path = self.paths.get(recipe, ())
-        other = self._fresh(pick(self.rng, PLAIN) if recipe.family in PLAIN and path else recipe.family)
-        if not path and self.rng.random() < 0.5:
-            other = (
-                replace(recipe, nudges=(*recipe.nudges, other.seed))
-                if recipe.nudges
-                else recipe.reseeded(self.rng)
-            )
-        for goal, knob in path:
-            start = knob.at(other, knob.of(recipe)) if knob.is_count else other
-            if (solved := self.steering.solved(start, goal, knob)) is None:
-                return
-            other = solved
-        self.paths.setdefault(other, path)
-        self.runs.run(other)
-
-    def _fill_pools(self) -> None:
-        tries: dict[Mark, int] = {}
-        for _ in range(self.calls):
-            pools = [
-                (mark, [each for each in all_ if not self.runs.is_large(each)]) for mark, all_ in self._rare()
-            ]
-            wanting = [
-                (mark, pool)
-                for mark, pool in pools
-                if 0 < len(pool) < tuning.POOL and tries.get(mark, 0) < tuning.TRIES_PER_POOL
-            ]
-            if not wanting or self.runs.calls <= 0:
-                return
-            mark, pool = min(
-                wanting, key=lambda each: tries.get(each[0], 0) * (3 if isinstance(each[0], Goal) else 1)
-            )
-            tries[mark] = tries.get(mark, 0) + 1
-            self._vary(pick(self.rng, [each for each in pool if self.paths.get(each)] or pool))
-
-    def _large_lead(self, recipes: tuple[Recipe, ...], fewest: int) -> LargeLead:
-        work = max(map(self.runs.work, recipes))
-        inputs = max(fewest, int(self.plan.general_trials * tuning.LARGE_WORK_PER_TRIAL / work))
-        return LargeLead(recipes, min(inputs, tuning.MOST_LARGE_INPUTS))
 
     def _untried(self) -> tuple[str, ...]:
         """The least size and the least width that were wanted, and lie well beyond all that were had."""
@@ -233,24 +210,23 @@ class _Explorer:
             self._steer_all()
             self._sample_again()
             self._climb()
-            self._sample_larger()
-            self._fill_pools()
-        pools: list[tuple[Recipe, ...]] = []
-        large: list[tuple[Recipe, ...]] = []
-        for _, recipes in self._rare():
-            if small := tuple(each for each in recipes if not self.runs.is_large(each)):
-                pools.append(small)
-            elif not any(set(lead) <= set(recipes) for lead in large):
-                large.append(tuple(sorted(recipes, key=self.runs.work)[:: max(1, len(recipes) - 1)]))
-        leads = [
-            self._large_lead(each, tuning.FEWEST_LARGE_INPUTS) for each in large[: tuning.MOST_LARGE_LEADS]
-        ]
-        leads += [
-            self._large_lead(each, tuning.FEWEST_GUESSED_INPUTS) for each in self.guessed if each not in large
-        ]
-        reached = frozenset(mark for mark in self.runs.taking if isinstance(mark, int))
+            self._sample_larger(PLAIN * tuning.LARGER_SAMPLES, self._has_unreached)
+            self._tip_forks()
+        runs, pools = self.runs, Pools(self.runs, self.steering, self.common, self.rng)
+        pools.fill()
+        guarded, (main, others) = pools.large(), pools.small(int(self.calls * tuning.FORK_SHARE))
+        leads = [large.behind_a_guard(runs, each, self.rng) for each in guarded[: tuning.MOST_LARGE_LEADS]]
+        leads += [large.guessed(runs, each) for each in self.guessed if each not in guarded]
         return Leads(
-            self.outline, reached, tuple(dict.fromkeys(pools)), tuple(leads), self._untried(), self._dearest()
+            self.outline,
+            reached=frozenset(mark for mark in runs.taking if isinstance(mark, int)),
+            pools=(*main, *others),
+            main_pools=len(main),
+            large=tuple(leads),
+            untried=self._untried(),
+            dearest=self._dearest(),
+            one_way=gaps.one_way(runs),
+            only_on_ties=gaps.only_on_ties(runs),
         )
 
 

@@ -10,6 +10,7 @@ from clusteraudit.core.chance import Rng, between, decades, groups, pick
 from clusteraudit.core.inputs import Input
 from clusteraudit.engine import tuning
 from clusteraudit.engine.families import blobs
+from clusteraudit.engine.reading.recipes import with_neighbours_in
 
 
 def _near(count: int, rng: Rng) -> int:
@@ -44,17 +45,12 @@ class Hints:
         return x.from_points(blobs(rng.permutation(labels), x.features or 2, decades(rng, 0.3, 1), rng))
 
     def _with_neighbours_in_rows(self, x: Input) -> Input:
-        """A pair matters most when it is an object and its nearest neighbour."""
         rows = [each for each in self.whole if each < x.n]
         if not rows:
             return x
-        rng, order = self.rng, np.arange(x.n)
-        one = int(rng.integers(x.n))
+        rng = self.rng
         places = rng.permutation(rows if len(rows) > 1 else [*rows, pick(rng, (0, rows[0] - 1, x.n - 1))])
-        for place, chosen in zip(places[:2], x.lengths_from(one).argsort()[:2], strict=True):
-            now = int(np.flatnonzero(order == chosen)[0])
-            order[[place, now]] = order[[now, place]]
-        return x.take(order)
+        return with_neighbours_in(places[:2].tolist(), x, rng)
 
     def _value(self) -> float:
         """Just to one side of a constant, or between two that are close."""

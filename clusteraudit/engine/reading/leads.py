@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from clusteraudit.core.chance import Rng, pick
 from clusteraudit.core.inputs import Input
 from clusteraudit.engine import tuning
-from clusteraudit.engine.reading.recipes import PLAIN, Recipe
-from clusteraudit.subjects.code.outline import Outline
+from clusteraudit.engine.reading.recipes import PLAIN, Recipe, of_any_family
+from clusteraudit.subjects.code.outline import Fork, Outline
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,25 @@ class Leads:
     """The branches that ran before any law was searched."""
     pools: tuple[tuple[Recipe, ...], ...] = ()
     """For each rare path, inputs that take it."""
+    main_pools: int = 0
+    """So many of them, at the front, take a rare branch or fork."""
     large: tuple[LargeLead, ...] = ()
     untried: tuple[str, ...] = ()
     """The sizes that its code calls for, and that were beyond the limits."""
     dearest: tuple[int, float] = (0, 0)
     """The most objects that were tried, and what that call cost, in calls on a small input."""
+    one_way: tuple[Fork, ...] = ()
+    only_on_ties: tuple[int, ...] = ()
+    """The branches that no input without ties was seen to take."""
 
     @property
     def unreached(self) -> frozenset[int]:
         return frozenset(range(len(self.outline.branches))) - self.reached
+
+    @property
+    def share(self) -> float:
+        """Of a law's inputs, those that come from the pools. A main one counts twice."""
+        return min(tuning.MOST_LEAD_SHARE, tuning.LEAD_SHARE * (len(self.pools) + self.main_pools))
 
     def is_large(self, x: Input, usual_objects: int) -> bool:
         """Whether it has the shape of a large lead."""
@@ -58,4 +68,6 @@ class Leads:
         return min(calls * (n / most) ** 2, tuning.MOST_CALLS_PER_CALL) if tuning.WIDE[1] < n <= most else 0
 
     def recipe(self, rng: Rng) -> Recipe:
-        return pick(rng, pick(rng, self.pools))
+        main, others = self.pools[: self.main_pools], self.pools[self.main_pools :]
+        pools = main if main and (not others or rng.random() < tuning.MAIN_POOL_SHARE) else others
+        return of_any_family(pick(rng, pools), rng)

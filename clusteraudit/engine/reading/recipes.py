@@ -1,17 +1,19 @@
 """An input as a few numbers, each of which can be turned while the rest stays. It travels at no cost."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Self
 
 import numpy as np
 
-from clusteraudit.core.chance import Rng
+from clusteraudit.core.chance import Rng, between, pick
 from clusteraudit.core.inputs import Graph, Input
 from clusteraudit.engine import tuning
 from clusteraudit.engine.families import MATRICES, SMOOTH, Family, MatrixFamily
 from clusteraudit.engine.graph_families import random_graph
-from clusteraudit.engine.realistic import Style, of_points, styles
+from clusteraudit.engine.realistic import Style, of_points, styles, width_for
+from clusteraudit.engine.survey import Survey
 
 
 def _of_matrix(family: MatrixFamily, kind: type[Input], n: int, k: int, features: int, rng: Rng) -> Input:
@@ -41,6 +43,15 @@ def families(kind: type[Input]) -> dict[str, Style]:
     return found | styles(kind)
 
 
+def with_neighbours_in(rows: Sequence[int], x: Input, rng: Rng) -> Input:
+    """A pair of rows matters most when it holds an object and its nearest neighbour."""
+    order = np.arange(x.n)
+    for row, chosen in zip(rows, x.lengths_from(int(rng.integers(x.n))).argsort()[:2], strict=True):
+        now = int(np.flatnonzero(order == chosen)[0])
+        order[[row, now]] = order[[now, row]]
+    return x.take(order)
+
+
 @dataclass(frozen=True)
 class Recipe:
     family: str
@@ -55,6 +66,12 @@ class Recipe:
     """How far all have."""
     nudges: tuple[int, ...] = ()
     """The seeds of small steps, each of which came nearer to some goal."""
+    neighbours: tuple[int, int] | None = None
+    """Two rows that are to hold neighbours."""
+
+    @property
+    def is_as_drawn(self) -> bool:
+        return not (self.offset or self.outlier or self.blend or self.nudges)
 
     def reseeded(self, rng: Rng) -> Self:
         return replace(self, seed=int(rng.integers(2**32)), nudges=())
@@ -71,5 +88,21 @@ class Recipe:
             step = np.random.default_rng(seed)
             moving = np.where(step.random(self.n) < step.random(), everyone, 0)
             x = x.distorted(moving, tuning.NUDGE * step.random(), step)
+        if self.neighbours:
+            x = with_neighbours_in(self.neighbours, x, rng)
         x = x.scaled(self.scale)
         return x.with_values(x.values + self.offset) if self.offset else x
+
+
+def fresh(family: str, survey: Survey, kind: type[Input], rng: Rng) -> Recipe:
+    """A small one, at the subject's own scale."""
+    n = min(survey.most, survey.fewest_clustered + between(rng, 1, tuning.EXPLORED_SPARE))
+    features = width_for(family, pick(rng, (1, 2, 2, 2, 3, 5)), rng)
+    scale = 1 / survey.scale if kind.holds == "similarity" else survey.scale
+    return Recipe(family, 0, n, survey.features(features), scale).reseeded(rng)
+
+
+def of_any_family(recipes: Sequence[Recipe], rng: Rng) -> Recipe:
+    """Each family is as likely as another, however few of the recipes it has."""
+    family = pick(rng, list(dict.fromkeys(each.family for each in recipes)))
+    return pick(rng, [each for each in recipes if each.family == family])

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from clusteraudit.core.chance import Rng
 from clusteraudit.engine import tuning
 from clusteraudit.engine.plan import Plan
-from clusteraudit.engine.reading.recipes import PLAIN, Recipe
+from clusteraudit.engine.reading.recipes import PLAIN, Recipe, fresh
 from clusteraudit.subjects.code.outline import Operands, Outline, Trace
 from clusteraudit.subjects.code.probes import VALUES_PER_OPERATION
 from clusteraudit.subjects.subject import Subject, SubjectFailure
@@ -23,6 +24,11 @@ class Goal(NamedTuple):
     def operands(self, trace: Trace | None) -> Operands | None:
         seen = trace and trace.seen.get(self.site)
         return getattr(seen, self.end) if seen else None
+
+    @property
+    def wants_all(self) -> bool:
+        """Whether every value must go that way, and not just one."""
+        return (self.end, self.side) in (("lowest", 1), ("highest", -1))
 
     def is_met(self, trace: Trace | None) -> bool:
         if (operands := self.operands(trace)) is None:
@@ -58,10 +64,22 @@ class Runs:
         """The inputs on which each mark was reached."""
         self.failures: list[SubjectFailure] = []
         self.untried: list[Recipe] = []
+        self.allows_large = True
+        self.has_given_up = False
+        """Whether a small input has cost the subject's process, or all the work that a call may do."""
         self._large_work = 0.0
 
     def is_large(self, recipe: Recipe) -> bool:
         return recipe.n > self.plan.survey.most or recipe.features > tuning.WIDE[1]
+
+    def fresh(self, family: str, rng: Rng) -> Recipe:
+        return fresh(family, self.plan.survey, self.plan.kind, rng)
+
+    def is_threshold(self, site: int) -> bool:
+        """Whether that comparison is written out, and one of its operands is always the same."""
+        seen = [pair for trace in self.traces.values() for pair in trace.seen.get(site, ())]
+        is_fixed = any(len({pair[side] for pair in seen}) == 1 for side in (0, 1))
+        return is_fixed and self.outline.comparisons[site].is_written
 
     def work(self, recipe: Recipe) -> float:
         """Compiled code cannot be watched, so it is taken to look at every pair."""
@@ -69,23 +87,35 @@ class Runs:
         pairs = 0 if self.plan.kind.sparse else recipe.n**2 * (1 + recipe.features / 8)
         return max(pairs, trace.operations * VALUES_PER_OPERATION + trace.values)
 
-    def _traced(self, recipe: Recipe, allowed_work: float) -> Trace:
+    def _give_up(self) -> None:
+        self.calls, self.has_given_up = 0, True
+
+    def _traced(self, recipe: Recipe, allowed_work: float, forced: frozenset[int] = frozenset()) -> Trace:
         plan = self.plan
         self.calls -= 1
         x = recipe.build(plan.kind, plan.k)
         try:
-            trace = self.subject.trace(x, plan.k, allowed_work, frozenset())
+            trace = self.subject.trace(x, plan.k, allowed_work, forced)
         except SubjectFailure as failure:
             trace = Trace(ending="stopped" if failure.how == "hung" else "failed")
         if trace.ending == "stopped":
             self.subject.close()  # it may have been in the middle of filling a cache
+        if forced:  # what goes wrong on a path that it would not take is no fault of its own
+            return trace
         if trace.ending == "failed" or (trace.ending == "stopped" and not self.is_large(recipe)):
             try:
                 self.subject.call(x, plan.k)
             except SubjectFailure as failure:
                 self.failures.append(failure)
-                self.calls = 0 if failure.fatal else self.calls
+                if failure.fatal:
+                    self._give_up()
         return trace
+
+    def aside(self, recipe: Recipe, forced: frozenset[int]) -> Trace:
+        """A call that counts for no branch, on a small input or one of a shape that has been run."""
+        if self.has_given_up:
+            return Trace(ending="stopped")
+        return self._traced(recipe, tuning.WORK_PER_CALL, forced)
 
     @cached_property
     def _growth(self) -> tuple[Recipe, Trace, float, float, float, float]:
@@ -128,6 +158,8 @@ class Runs:
         if self.calls <= 0 or not self._is_taken(recipe):
             return None
         is_large = self.is_large(recipe)
+        if is_large and not self.allows_large:
+            return None
         if is_large and (self._large_work >= tuning.LARGE_WORK or not self._is_within_limits(recipe)):
             self.untried.append(recipe)
             return None
@@ -135,7 +167,8 @@ class Runs:
         self._large_work += self.work(recipe) if is_large else 0
         if trace.ending == "stopped":
             self.untried.append(recipe)
-            self.calls = self.calls if is_large else 0
+            if not is_large:
+                self._give_up()
         met = [goal for site in trace.seen for goal in goals(self.outline, site) if goal.is_met(trace)]
         marks: list[Mark] = [*sorted(trace.branches), *met]
         for mark in marks:

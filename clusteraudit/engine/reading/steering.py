@@ -82,6 +82,8 @@ def _root(one: _Point, other: _Point, knob: Knob) -> float | None:
 class Steering:
     def __init__(self, runs: Runs, rng: Rng) -> None:
         self.runs, self.rng = runs, rng
+        self.paths: dict[Recipe, tuple[tuple[Goal, Knob], ...]] = {}
+        """The goals that each input was steered to, in order."""
 
     def _is_steady(self, start: Recipe, goal: Goal, knob: Knob, points: list[_Point], root: float) -> bool:
         """Another size is another sample. Before a costly leap, a second step must point the same way."""

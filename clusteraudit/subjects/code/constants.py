@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from types import CodeType
 from typing import Any
 
@@ -65,6 +66,39 @@ def grains(functions: Iterable[Function], named: Sequence[tuple[str, float]]) ->
                 digits: list[Any] = [value for known, value in named if known == name_of(last)]
                 digits += [last.value] if isinstance(last, ast.Constant) else []
                 yield from (10.0**-each for each in digits if isinstance(each, int) and abs(each) < 16)
+
+
+def _indices(node: ast.AST) -> list[ast.expr]:
+    """In `d[31, 64]`, `d[31][64]`, `(i, j) == (31, 64)` and `i == 31 and j == 64`, or so named together."""
+    match node:
+        case ast.Subscript(value=ast.Subscript(slice=first), slice=second):
+            return [first, second]
+        case ast.Tuple(elts=[_, _]) | ast.List(elts=[_, _]) | ast.Set(elts=[_, _]):
+            return node.elts
+        case ast.BoolOp(op=ast.And()):
+            tests = [each for each in node.values if isinstance(each, ast.Compare)]
+            return [
+                side
+                for each in tests
+                if isinstance(each.ops[0], ast.Eq)
+                for side in (each.left, *each.comparators)
+            ]
+        case ast.Assign() | ast.AugAssign() | ast.Compare():  # `labels[64] = labels[31]`
+            return [each.slice for each in ast.walk(node) if isinstance(each, ast.Subscript)]
+    return []
+
+
+def row_pairs(
+    functions: Iterable[Function], named: Sequence[tuple[str, float]]
+) -> tuple[tuple[int, int], ...]:
+    found: set[tuple[int, int]] = set()
+    for node in (node for function in functions for node in ast.walk(function)):
+        values: list[Any] = []
+        for index in _indices(node):
+            values += [index.value] if isinstance(index, ast.Constant) else []
+            values += [value for known, value in named if known and known == name_of(index)]
+        found.update(combinations(sorted({each for each in values if type(each) is int and each >= 0}), 2))
+    return tuple(sorted(found))
 
 
 def counts(functions: Iterable[Function], named: Sequence[tuple[str, float]]) -> tuple[int, ...]:

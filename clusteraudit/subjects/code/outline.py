@@ -20,10 +20,29 @@ class Branch:
 
 
 @dataclass(frozen=True)
+class Fork:
+    """A mask, a clamp or a rounding: it treats values in two ways, with no branch to show for it."""
+
+    file: str
+    line: int
+    code: str
+
+
+@dataclass(frozen=True)
 class Comparison:
     is_equality: bool
     decides: tuple[int, ...] = ()
     """The branches of the condition that it stands in."""
+    fork: Fork | None = None
+    equal_side: int = 0
+    """Whether equal operands go the way of a left one that is less (-1), of a greater one (1), or neither."""
+    is_written: bool = True
+    """False for the one that a clamp or a rounding implies."""
+
+
+def bypass(site: int) -> int:
+    """Among the branches that a traced call is forced to take: the fork of that comparison does nothing."""
+    return -1 - site
 
 
 @dataclass(frozen=True)
@@ -40,6 +59,8 @@ class Outline:
     """Why it has no coverage, if it has none."""
     partly_unread: tuple[str, ...] = ()
     """The functions whose source could not be found."""
+    row_pairs: tuple[tuple[int, int], ...] = ()
+    """Whole numbers that stand together as indices, and so may single out a pair of objects."""
 
 
 class Seen(NamedTuple):

@@ -87,6 +87,7 @@ class OwnCode:
             ()
             if unread
             else tuple(sorted({code.co_qualname for code in missing if code.co_filename != _GENERATED})),
+            constants.row_pairs(functions, reach.named),
         )
 
     def _read(self, file: str) -> None:

@@ -1,11 +1,13 @@
 """What rewritten code reports to. Unless a branch is forced, each probe gives back the value that it got."""
 
 import math
+from contextlib import suppress
+from copy import copy
 from typing import Any, TypeVar
 
 import numpy as np
 
-from clusteraudit.subjects.code.outline import Operands, Seen
+from clusteraudit.subjects.code.outline import Operands, Seen, bypass
 
 T = TypeVar("T")
 
@@ -13,6 +15,8 @@ VALUES_PER_OPERATION = 100
 """An operation in Python takes about as long as NumPy does over this many values."""
 _CUBIC_STEPS_PER_VALUE = 8
 _MOST_COMPARED = 100_000
+_COARSE = 8
+"""A rounding is coarse if its error, times this, exceeds the spread of the values: few levels are left."""
 _NUMBERS = (int, float, np.integer, np.floating)
 
 
@@ -59,6 +63,7 @@ class Probes:
         self._allowed, self._forced = allowed_work, forced
         self._left: dict[int, Any] = {}
         self._moduli: dict[int, Any] = {}
+        self._bypassed: dict[int, tuple[Any, Any]] = {}
 
     def decide(self, if_true: int, truth: bool) -> bool:
         """The branch for false comes next after that for true."""
@@ -91,6 +96,8 @@ class Probes:
         left = self._left.pop(site, None)
         if not (_is_numeric(left) and _is_numeric(value)):
             return value
+        if bypass(site) in self._forced:
+            self._bypassed[site] = left, value
         try:
             pairs = _extremes(left, value)
         except (ValueError, OverflowError):  # if it matters, the subject's own comparison will raise
@@ -100,6 +107,30 @@ class Probes:
             pairs = [(-((wanted - rest) % modulus), 0.0) for rest, wanted in pairs]
         for pair in pairs:
             self._note(site, pair)
+        return value
+
+    def rounded(self, site: int, value: Any) -> Any:
+        """The result of rounding what `left` was given."""
+        exact = self._left.pop(site, None)
+        if not (_is_numeric(exact) and _is_numeric(value) and np.shape(exact) == np.shape(value)):
+            return value
+        with np.errstate(all="ignore"), suppress(OverflowError):
+            before, after = np.asarray(exact, dtype=float), np.asarray(value, dtype=float)
+            finite = np.isfinite(before - after)
+            if error := float(np.abs(before - after)[finite].max(initial=0)):
+                spread = float(np.ptp(before[finite]) or np.abs(before[finite]).max())
+                self._note(site, (_COARSE * error, spread))
+        return exact if bypass(site) in self._forced else value
+
+    def clamped(self, site: int, value: Any) -> Any:
+        """If it is bypassed, the first operand that has the shape of the result."""
+        operands = self._bypassed.pop(site, ())
+        return next((copy(each) for each in operands if np.shape(each) == np.shape(value)), value)
+
+    def masked(self, site: int, value: Any) -> Any:
+        """If it is bypassed, all values go the way of most."""
+        if self._bypassed.pop(site, None) and type(value) is np.ndarray:
+            return np.full_like(value, value.mean() > 0.5)
         return value
 
     def _note(self, site: int, pair: Operands) -> None:

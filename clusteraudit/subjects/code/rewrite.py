@@ -6,7 +6,7 @@ from itertools import pairwise
 from types import CodeType
 from typing import Any
 
-from clusteraudit.subjects.code.outline import Branch, Comparison
+from clusteraudit.subjects.code.outline import Branch, Comparison, Fork
 from clusteraudit.subjects.code.probes import PROBES
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -14,7 +14,11 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _PLACEHOLDER = "\0probes"
 """The probes become a constant of the code, so that no namespace of the user's gains a name."""
 _EQUALITIES = (ast.Eq, ast.NotEq)
-_ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_EQUAL_SIDES: dict[type, int] = {ast.Lt: 1, ast.GtE: 1, ast.LtE: -1, ast.Gt: -1}
+_CLAMPS = ("minimum", "maximum", "fmin", "fmax")
+_BOUNDS = ("a_min", "a_max", "min", "max")
+_ROUNDINGS = ("round", "around", "rint", "floor", "ceil", "trunc", "astype")
+_MODULES = ("np", "numpy", "math")
 _CLOSENESS = ("isclose", "allclose", "array_equal")
 _CUBIC = (
     *("eig", "eigh", "eigvals", "eigvalsh", "svd", "inv", "pinv", "solve", "lstsq", "cholesky", "qr", "det"),
@@ -49,6 +53,7 @@ class Rewriter(ast.NodeTransformer):
         self.branches: list[Branch] = []
         self.comparisons: list[Comparison] = []
         self._deciding: tuple[int, ...] = ()
+        self._asserting = False
 
     def rewrite(self, function: Function, file: str, lines: list[bytes]) -> None:
         self._file, self._lines = file, lines
@@ -64,7 +69,18 @@ class Rewriter(ast.NodeTransformer):
             text = self._lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
         else:
             text = ast.unparse(node)
-        return f"{keyword} {text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + '...'}"
+        shortened = text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+        return f"{keyword} {shortened}".lstrip()
+
+    def _fork_at(self, node: ast.expr) -> Fork | None:
+        """An assertion is meant to go one way."""
+        return None if self._asserting else Fork(self._file, node.lineno, self._quote("", node))
+
+    def visit_Assert(self, node: ast.Assert) -> ast.AST:
+        self._asserting = True
+        self.generic_visit(node)
+        self._asserting = False
+        return node
 
     def _condition(self, keyword: str, test: ast.expr) -> ast.expr:
         if isinstance(test, ast.Constant):
@@ -83,14 +99,14 @@ class Rewriter(ast.NodeTransformer):
 
         return ast.IfExp(test, outcome(first, True), outcome(first + 1, False))
 
-    def _fork(self, node: ast.If | ast.IfExp | ast.While) -> ast.AST:
+    def _branching(self, node: ast.If | ast.IfExp | ast.While) -> ast.AST:
         test = self._condition("while" if isinstance(node, ast.While) else "if", node.test)
         node.test = ast.Constant(None)
         self.generic_visit(node)
         node.test = test
         return node
 
-    visit_If = visit_IfExp = visit_While = _fork
+    visit_If = visit_IfExp = visit_While = _branching
 
     def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
         node.iter, node.ifs = self.visit(node.iter), [self._condition("if", each) for each in node.ifs]
@@ -123,24 +139,33 @@ class Rewriter(ast.NodeTransformer):
         node.body = self._entered(node.pattern.lineno, self._quote("case", node.pattern), node.body)
         return node
 
-    def _compared(self, left: ast.expr, right: ast.expr, is_equality: bool) -> tuple[ast.expr, ast.expr]:
+    def _compared(self, left: ast.expr, right: ast.expr, comparison: Comparison) -> tuple[ast.expr, ast.expr]:
         site = len(self.comparisons)
-        self.comparisons.append(Comparison(is_equality, self._deciding))
+        self.comparisons.append(comparison)
         if not self.closely:
             return left, right
         inner = getattr(left, "weighed", None)
-        if is_equality and isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Mod):
+        if comparison.is_equality and isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Mod):
             inner.right = _probe("modulus", site, inner.right)
         return _probe("left", site, left), _probe("right", site, right)
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        fork = None if self._deciding else self._fork_at(node)
         operands = [self.visit(each) for each in (node.left, *node.comparators)]
+        first = len(self.comparisons)
         for (one, other), operator in zip(pairwise(range(len(operands))), node.ops, strict=True):
-            if isinstance(operator, _EQUALITIES + _ORDERS):
-                is_equality = isinstance(operator, _EQUALITIES)
-                operands[one], operands[other] = self._compared(operands[one], operands[other], is_equality)
+            is_equality, side = isinstance(operator, _EQUALITIES), _EQUAL_SIDES.get(type(operator), 0)
+            if is_equality or side:
+                comparison = Comparison(is_equality, self._deciding, fork, side)
+                operands[one], operands[other] = self._compared(operands[one], operands[other], comparison)
         node.left, *node.comparators = operands
-        return self._weighed(node)
+        return self._weighed(self._settled("masked", first, node) if fork else node)
+
+    def _settled(self, probe: str, first: int, node: ast.expr) -> ast.expr:
+        """The result of a fork passes a probe for each of its comparisons, which may bypass it."""
+        for site in range(first, len(self.comparisons)) if self.closely else ():
+            node = _probe(probe, site, node)
+        return node
 
     def _weighed(self, node: ast.expr) -> ast.expr:
         if not self.closely:
@@ -149,9 +174,41 @@ class Rewriter(ast.NodeTransformer):
         vars(probe)["weighed"] = node
         return probe
 
+    def _clamped(self, node: ast.Call, is_method: bool, implied: Comparison) -> ast.expr:
+        """The first operand is compared with each of the others."""
+        site = len(self.comparisons)
+        method = node.func if is_method and isinstance(node.func, ast.Attribute) else None
+        first, start = (method.value, 0) if method else (node.args[0], 1)
+        for at in range(start, min(len(node.args), start + (2 if name_of(node.func) == "clip" else 1))):
+            first, node.args[at] = self._compared(first, node.args[at], implied)
+        for bound in (each for each in node.keywords if each.arg in _BOUNDS):
+            first, bound.value = self._compared(first, bound.value, implied)
+        if method:
+            method.value = first
+        else:
+            node.args[0] = first
+        return self._settled("clamped", site, node)
+
+    def _rounded(self, node: ast.Call, is_method: bool, implied: Comparison) -> ast.expr:
+        site = len(self.comparisons)
+        self.comparisons.append(implied)
+        if not self.closely:
+            return node
+        if is_method and isinstance(node.func, ast.Attribute):
+            node.func.value = _probe("left", site, node.func.value)
+        else:
+            node.args[0] = _probe("left", site, node.args[0])
+        return _probe("rounded", site, node)
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
         name, arguments = name_of(node.func), node.args
+        is_method = isinstance(node.func, ast.Attribute) and name_of(node.func.value) not in _MODULES
+        is_of_two = isinstance(node.func, ast.Name) and len(arguments) == 2 and not node.keywords
+        is_clamp = (
+            name == "clip" or (name in _CLAMPS and not is_method) or (name in ("min", "max") and is_of_two)
+        )
+        fork = self._fork_at(node) if is_clamp or name in _ROUNDINGS else None
+        self.generic_visit(node)
         if name == "len":
             return node
         if isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Name):
@@ -161,7 +218,10 @@ class Rewriter(ast.NodeTransformer):
         if name in _CUBIC and arguments and is_plain and self.closely:
             arguments[0] = _probe("weigh_cubic", arguments[0])
         if name in _CLOSENESS and len(arguments) > 1 and is_plain:
-            arguments[:2] = self._compared(arguments[0], arguments[1], True)
+            arguments[:2] = self._compared(arguments[0], arguments[1], Comparison(True, self._deciding))
+        if fork and is_plain and (is_method or arguments):
+            implied = Comparison(False, fork=fork, is_written=False)
+            return self._weighed((self._clamped if is_clamp else self._rounded)(node, is_method, implied))
         return self._weighed(node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:

@@ -1,0 +1,89 @@
+"""How many inputs beyond the usual sizes each law gets.
+
+Most guards on size only save time or memory. Where the code behind one is seen to do what the code before it
+does, the laws' small trials speak for both, and few large ones are needed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clusteraudit.core.chance import Rng, between, decades, pick
+from clusteraudit.engine import tuning
+from clusteraudit.engine.reading.leads import LargeLead
+from clusteraudit.engine.reading.recipes import PLAIN, Recipe, families
+from clusteraudit.engine.reading.runs import Runs
+
+
+def _lead(runs: Runs, recipes: tuple[Recipe, ...], allowance: tuple[int, float]) -> LargeLead:
+    fewest, work_per_trial = allowance
+    affordable = int(runs.plan.general_trials * work_per_trial / max(map(runs.work, recipes)))
+    return LargeLead(recipes, min(max(fewest, affordable), tuning.MOST_LARGE_INPUTS))
+
+
+def _guards(runs: Runs, recipe: Recipe) -> dict[int, int]:
+    """Each branch that it takes and no small input does, with the other branch of that condition."""
+    branches, taken = runs.outline.branches, runs.traces[recipe].branches
+    others = {each: each + (1 if branches[each].way == "true" else -1) for each in taken}
+    return {
+        each: other
+        for each, other in others.items()
+        if branches[each].code.startswith("if ") and all(map(runs.is_large, runs.taking[each]))
+    }
+
+
+def _small_inputs(runs: Runs, rng: Rng) -> Iterator[Recipe]:
+    """At scales and offsets that show a loss of digits, and of every family."""
+    plan = runs.plan
+    for family in (*PLAIN, *families(plan.kind)):
+        yield runs.fresh(family, rng)
+    for family in PLAIN * 2:
+        recipe = runs.fresh(family, rng)
+        yield replace(recipe, n=between(rng, recipe.n, max(recipe.n, plan.survey.most // 3)))
+        yield replace(recipe, scale=recipe.scale * decades(rng, 6, 12) ** pick(rng, (1, -1)))
+        yield replace(recipe, offset=recipe.scale * decades(rng, 6, 10))
+
+
+def _agree(runs: Runs, recipe: Recipe, forced: frozenset[int]) -> bool | None:
+    """Whether it answers alike if made to take those branches. None if that input says nothing."""
+    usual = runs.traces.get(recipe) or runs.aside(recipe, frozenset())
+    if usual.partition is None:
+        return False if runs.is_large(recipe) else None
+    other = runs.aside(recipe, forced).partition
+    if other == usual.partition:
+        return None if usual.partition.trivial else True
+    if other is None or other.count != usual.partition.count or runs.is_large(recipe):
+        return False
+    return None if recipe.build(runs.plan.kind, runs.plan.k).tied else False
+
+
+def _all_agree(runs: Runs, recipes: Iterator[Recipe], forced: frozenset[int]) -> bool:
+    """With at least a third of them saying so."""
+    found = []
+    for recipe in recipes:
+        found.append(_agree(runs, recipe, forced))
+        if found[-1] is False:
+            return False
+    return 3 * found.count(True) >= len(found)
+
+
+def _does_the_same(runs: Runs, recipes: tuple[Recipe, ...], rng: Rng) -> bool:
+    """Small inputs are forced past the guard, and large ones are kept from it."""
+    guards = _guards(runs, recipes[0])
+    if not guards or guards.keys() & guards.values() or guards != _guards(runs, recipes[-1]):
+        return False
+    if recipes[0].family not in PLAIN or not _all_agree(runs, _small_inputs(runs, rng), frozenset(guards)):
+        return False
+    unlike = [family for family in tuning.TELLING_FAMILIES if family != recipes[-1].family]
+    more = (replace(recipes[-1].reseeded(rng), family=family) for family in unlike[: tuning.MORE_COMPARED])
+    return _all_agree(runs, iter((recipes[-1], *more)), frozenset(guards.values()))
+
+
+def behind_a_guard(runs: Runs, recipes: tuple[Recipe, ...], rng: Rng) -> LargeLead:
+    """The recipes come cheapest first."""
+    if _does_the_same(runs, recipes, rng):
+        return _lead(runs, recipes[:1], tuning.LARGE_ALIKE)
+    return _lead(runs, recipes, tuning.LARGE_UNLIKE)
+
+
+def guessed(runs: Runs, recipes: tuple[Recipe, ...]) -> LargeLead:
+    return _lead(runs, recipes, tuning.LARGE_GUESSED)
