@@ -67,6 +67,13 @@ def test_single_linkage_on_a_large_matrix_equals_scipys(kind, k):
     assert Partition(labels) == Partition(fcluster(linkage(distances, "single"), k, "maxclust"))
 
 
+@pytest.mark.parametrize("k", [2, 5, 40, 200])
+def test_single_linkage_of_one_cloud_with_outliers_equals_scipys(k):
+    distances = pdist(np.random.default_rng(k).normal(size=(1500, 8)))
+    labels = BY_NAME["single-linkage"].runs["distance"](distances, k)
+    assert Partition(labels) == Partition(fcluster(linkage(distances, "single"), k, "maxclust"))
+
+
 @pytest.mark.parametrize("shape", ["collapsed", "few values", "line"])
 @pytest.mark.parametrize("k", [2, 7, 900])
 def test_single_linkage_on_a_large_tied_matrix_gives_one_of_the_right_answers(shape, k):

@@ -8,7 +8,7 @@ from scipy.spatial.distance import num_obs_y, squareform
 
 from clusteraudit.builtin.algorithms.algorithm import Algorithm
 from clusteraudit.core.answers import after_merges
-from clusteraudit.core.arrays import Floats, Ints, pair_index
+from clusteraudit.core.arrays import Floats, Ints, Mask, pair_ends, pair_index
 from clusteraudit.core.errors import UsageError
 
 try:
@@ -21,6 +21,17 @@ Method = Literal["single", "complete", "average", "ward"]
 
 _FITS_THE_CACHE = 1_000_000
 _STRIDE = 127
+_FIRST, _FEWEST = 12, 3
+"""Pairs for each object in the first pass, and in the next if those have joined too much."""
+
+
+def _beside_one_group(distances: Floats, inside: Mask) -> tuple[Ints, Floats]:
+    """That group as one object, the first, and the distances from the few other objects."""
+    n, others = len(inside), np.flatnonzero(~inside)
+    rows = distances.take(pair_index(n, others[:, None], np.flatnonzero(inside)))
+    first, second = pair_ends(len(others))
+    among = distances.take(pair_index(n, others[first], others[second]))
+    return np.where(inside, 0, (~inside).cumsum()), np.concatenate([rows.min(axis=1), among])
 
 
 def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
@@ -39,7 +50,7 @@ def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
         rows = np.repeat(np.arange(n - 1), np.diff(pairs.searchsorted(starts), append=len(pairs)))
         return groups[rows], groups[pairs - starts[rows] + rows + 1]
 
-    groups, sample, wanted = np.arange(n), np.arange(0, len(distances), _STRIDE), 3 * n // _STRIDE
+    groups, sample, wanted = np.arange(n), np.arange(0, len(distances), _STRIDE), _FIRST * n // _STRIDE
     while True:
         sample = sample[np.not_equal(*ends(sample))] if count < n else sample
         limit = np.partition(distances[sample], wanted)[wanted] if len(sample) > wanted else np.inf
@@ -55,13 +66,19 @@ def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
         links = ends(pairs)
         left, joined = connected_components(coo_array((short[pairs], links), (count, count)), directed=False)
         if left <= k and count == n:
-            return groups, distances
+            if wanted == (fewest := _FEWEST * n // _STRIDE):
+                return groups, distances
+            wanted = fewest
+            continue
         if left <= k:
             among = np.full(count * (count - 1) // 2, distances[pairs].max())
             among += np.abs(among) + 1  # farther than any pair that is listed
             np.minimum.at(among, pair_index(count, *links), distances[pairs])
             return groups, among
         groups, count, wanted = joined.astype(np.intp)[groups], left, wanted * 2
+        largest = groups == np.bincount(groups).argmax()
+        if n - np.count_nonzero(largest) <= n // 8:  # reading their rows is quicker than another pass
+            return _beside_one_group(distances, largest)
 
 
 def _on_distances(method: Method, distances: Floats, k: int) -> Ints:
