@@ -7,7 +7,6 @@ from clusteraudit.audit.labelling import label
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.partition import Partition
 from clusteraudit.data.dataset import Dataset
-from clusteraudit.data.labels import read_labels
 from clusteraudit.settings import ReadOptions
 from clusteraudit.subjects import open_subject
 from clusteraudit.subjects.labels import Nonsense, as_labels
@@ -24,6 +23,8 @@ class Labelling:
 
 
 def _from_file(path: Path, dataset: Dataset) -> Partition:
+    from clusteraudit.data.labels import read_labels
+
     try:
         return Partition(as_labels(read_labels(path, dataset), dataset.n))
     except (UsageError, OSError) as error:

@@ -11,13 +11,20 @@ from typing import NoReturn
 import click
 
 from clusteraudit.cli.commands import COMMANDS
+from clusteraudit.cli.options import Command
 from clusteraudit.cli.output import emit, note
 from clusteraudit.core.errors import UsageError, unknown
 from clusteraudit.results.gate import Exit
 from clusteraudit.runtime.processes import ENDING_SIGNALS, shortage, use_one_thread
 
 
-class _Commands(click.Group):
+class _Commands(Command, click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError as error:  # which click would turn into the code of a failed gate
+            raise RuntimeError("A pipe other than that of the report was closed.") from error
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:

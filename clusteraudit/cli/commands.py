@@ -8,7 +8,7 @@ import click
 
 import clusteraudit
 from clusteraudit.cli.completion import completer, names
-from clusteraudit.cli.options import option
+from clusteraudit.cli.options import Command, option
 from clusteraudit.cli.output import Delivery, output_settings, progress_bar
 from clusteraudit.core.errors import UsageError
 from clusteraudit.settings import SETTINGS, settings_of
@@ -34,7 +34,7 @@ def _command(*arguments: click.Argument, busy: str = "") -> Callable[[Callable[.
 
         settings = [*(each for each in settings_of(name).values() if each.name != "data"), *outputs]
         params = [*arguments, *map(option, settings)]
-        COMMANDS.append(click.Command(name, params=params, callback=run, help=function.__doc__))
+        COMMANDS.append(Command(name, params=params, callback=run, help=function.__doc__))
 
     return register
 

@@ -14,6 +14,14 @@ from clusteraudit.settings import Setting
 _ALSO_SPELLED = {"--jobs": ["-j"], "--output": ["-o"]}
 
 
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except BrokenPipeError:  # the reader of --help has had enough. Click would exit with 1
+            ctx.exit()
+
+
 def _pairs(setting: Setting, given: tuple[str, ...]) -> dict[str, Any]:
     pairs: dict[str, Any] = {}
     for each in given:

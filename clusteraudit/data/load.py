@@ -1,4 +1,7 @@
-"""Read a file, standard input or data in memory into a Dataset."""
+"""Read a file, standard input or data in memory into a Dataset.
+
+The readers are imported late, so that an audit without data does not wait for them.
+"""
 
 import os
 from dataclasses import replace
@@ -12,9 +15,6 @@ from clusteraudit.core.wording import count
 from clusteraudit.data import limits
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.edges import largest_component
-from clusteraudit.data.formats import format_of
-from clusteraudit.data.interpret import from_array, from_frame
-from clusteraudit.data.source import opened
 from clusteraudit.settings import ReadOptions
 
 EDGE_SUFFIXES = {".edges", ".edgelist", ".konect"}
@@ -51,6 +51,9 @@ def load(source: object, options: ReadOptions = ReadOptions()) -> Dataset:  # no
 
 
 def _from_file(path: str, options: ReadOptions) -> Dataset:
+    from clusteraudit.data.formats import format_of
+    from clusteraudit.data.source import opened
+
     with opened(path, options.encoding) as source:
         if EDGE_SUFFIXES.intersection(source.suffixes) and options.kind != "points":
             options = replace(options, edges=True)
@@ -66,6 +69,8 @@ def _from_file(path: str, options: ReadOptions) -> Dataset:
 
 
 def _from_memory(source: Any, options: ReadOptions) -> Dataset:
+    from clusteraudit.data.interpret import from_array, from_frame
+
     if issparse(source):
         return from_array(source, options)
     if hasattr(source, "to_frame"):

@@ -3,7 +3,6 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats, Ints
@@ -21,6 +20,8 @@ from clusteraudit.laws.words import STRETCH, stretch, tell_pairs
 @lru_cache(maxsize=2)
 def _merges(x: Input) -> tuple[Floats, Ints, Ints]:
     """A length for each pair, the merge of single linkage that joins it, and the tree's edges."""
+    from scipy.cluster.hierarchy import cophenet, linkage
+
     levels, places = levels_of(x)
     if isinstance(x, Similarities):
         levels = 1 / (levels if levels[0] > 0 else levels + levels[min(1, len(levels) - 1)] + 1e-300)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from clusteraudit.results.gate import Exit
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it uses a shell and Linux's devices")
 GATE = "check --algo ward -k 2 --law hierarchy --require hierarchy --trials 3 -j 1"
 
@@ -49,6 +51,39 @@ def test_a_private_report_stays_private(command):
 def test_a_reader_that_has_left_fails_no_gate():
     assert shell(f"{GATE} --report a.md --report b.xml 2>&1 | true").returncode == 0
     assert Path("b.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("--help", 0),
+        ("check -h", 0),
+        ("--version", 0),
+        ("check --algo ward -k 3 --law consistency --require consistency", 1),
+    ],
+)
+def test_a_closed_pipe_leaves_the_exit_code_as_it_is(line, code):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer) as closed:
+        done = subprocess.run(
+            [sys.executable, "-m", "clusteraudit", *line.split()], stdout=closed, check=False
+        )
+    assert done.returncode == code
+
+
+def test_another_broken_pipe_is_neither_a_pass_nor_a_failed_gate(command, monkeypatch):
+    def run_audit(*_):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("clusteraudit.audit.job.run_audit", run_audit)
+    assert command(GATE)[0] == Exit.CRASHED
+
+
+def test_a_small_check_imports_no_reader_and_no_more_of_scipy_than_it_needs():
+    script = "import sys; from clusteraudit.cli import run; run(sys.argv[1:]); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script, *GATE.split()], text=True).split()
+    assert not {"clusteraudit.data.interpret", "scipy.sparse.csgraph", "pandas"}.intersection(imported)
 
 
 @pytest.mark.parametrize("line", ["list >&-", "--help >/dev/full", "list >/dev/full"])
