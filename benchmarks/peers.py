@@ -1,6 +1,6 @@
 """What people would write without clusteraudit. `speed.py` runs each as a process of its own.
 
-python benchmarks/peers.py hypothesis METHOD SEED
+python benchmarks/peers.py hypothesis METHOD LAW SEED [tuned]
 python benchmarks/peers.py loop FILE.npy TRIALS
 """
 
@@ -18,35 +18,52 @@ def together(distances, method):
     return squareform(labels[:, None] == labels, checks=False)
 
 
-def with_hypothesis(method, seed):
-    """Consistency as a property over distance matrices of up to 10 objects. Ends when it has shrunk one."""
+def with_hypothesis(method, law, seed, tuned=False):
+    """A law as a property over distance matrices of up to 10 objects. Ends when it has shrunk one.
+
+    It spends nothing on making sure that no tie is the cause. If `tuned`, it draws whole numbers, stops at
+    the first fault, and does not work out which parts of the counterexample matter.
+    """
     import hypothesis
     from hypothesis import strategies as st
+
+    value, factor, phases = st.floats(1e-3, 1e3), st.floats(1, 100), list(hypothesis.Phase)
+    if tuned:
+        value, factor = st.integers(1, 1000), st.integers(1, 100)
+        phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink]
 
     @st.composite
     def cases(draw):
         n = draw(st.integers(K + 1, 10))
         size = {"min_size": n * (n - 1) // 2, "max_size": n * (n - 1) // 2}
-        distances = draw(st.lists(st.floats(0.1, 100), unique=True, **size))
-        return np.array(distances), np.array(draw(st.lists(st.floats(1, 10), **size)))
+        values = st.lists(value, unique=True, **size)
+        change = st.lists(factor, **size) if law == "consistency" else values
+        return np.array(draw(values)), np.array(draw(change))
 
     @hypothesis.seed(int(seed))
     @hypothesis.settings(
-        max_examples=10_000, deadline=None, database=None, suppress_health_check=list(hypothesis.HealthCheck)
+        max_examples=10_000,
+        deadline=None,
+        database=None,
+        phases=phases,
+        report_multiple_bugs=not tuned,
+        suppress_health_check=list(hypothesis.HealthCheck),
     )
     @hypothesis.given(cases())
-    def consistent(case):
-        distances, factors = case
+    def holds(case):
+        distances, change = case
         inside = together(distances, method)
-        changed = np.where(inside, distances / factors, distances * factors)
-        hypothesis.assume(len(set(changed)) == len(changed))
+        if law == "consistency":
+            changed = np.where(inside, distances / change, distances * change)
+        else:
+            changed = np.sort(change)[distances.argsort().argsort()]
         assert (together(changed, method) == inside).all()
 
     try:
-        consistent()
+        holds()
     except AssertionError:
         return
-    sys.exit("Hypothesis found no counterexample")
+    print("none found")
 
 
 def plain_loop(file, trials):

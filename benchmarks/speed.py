@@ -3,6 +3,7 @@
 python benchmarks/speed.py [counterexample] [trials] [commands] [large] [sizes]
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -55,13 +56,35 @@ def points(folder, n, features):
     return str(path)
 
 
+def cpu_seconds(command):
+    """With what it printed. For commands of one process, whose wall time on an idle machine this is."""
+    before = os.times()
+    printed = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4]), printed
+
+
 def counterexample(folder):
-    for method in ("complete", "average"):
-        check = [*TOOL, "check", "--algo", f"{method}-linkage", "-k", "3", "--law", "consistency", "--seed"]
-        ours = statistics.median(seconds([*check, str(seed)]) for seed in range(5))
-        peer = statistics.median(seconds([*PEERS, "hypothesis", method, str(seed)]) for seed in range(3))
+    """A search of Hypothesis's that gives up counts, in its favour, as if it had found one by then."""
+    ratios = {"Hypothesis": [], "tuned": []}
+    for method, law in (
+        ("complete", "consistency"),
+        ("average", "consistency"),
+        ("average", "order-consistency"),
+    ):
+        check = [*TOOL, "check", "--algo", f"{method}-linkage", "-k", "3", "--law", law, "--seed"]
+        runs = [cpu_seconds([*check, str(seed)]) for seed in range(5)]
+        assert all("counterexample" in printed for _, printed in runs)
+        ours = statistics.median(took for took, _ in runs)
+        print(f"{law} of {method} linkage: {ours:.2f} s")
+        for name, more in zip(ratios, ([], ["tuned"]), strict=True):
+            runs = [cpu_seconds([*PEERS, "hypothesis", method, law, str(seed), *more]) for seed in range(3)]
+            peer, misses = statistics.median(took for took, _ in runs), sum(bool(said) for _, said in runs)
+            ratios[name].append(peer / ours)
+            print(f"  {name}: {peer:.1f} s, {peer / ours:.0f} times as long; none found in {misses} of 3")
+    for name, each in ratios.items():
         print(
-            f"counterexample, {method}: {ours:.2f} s, Hypothesis {peer:.1f} s, {peer / ours:.0f} times sooner"
+            f"counterexample, geometric mean: {statistics.geometric_mean(each):.0f} times sooner than {name}"
         )
 
 
