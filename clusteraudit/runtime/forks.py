@@ -4,7 +4,6 @@ It is asked through a socket that has no address. Only the process that started 
 one, such as a pool's workers, hold the other end.
 """
 
-import gc
 import os
 import random
 import signal
@@ -51,7 +50,6 @@ def _read(file: Path) -> str:
 
 def serve_forks(requests: socket.socket, streams: Sequence[int]) -> None:
     """Returns in each fork, in which those descriptors lead to the one who asked for it."""
-    gc.freeze()  # or a fork's collector would copy every page
     while descriptors := socket.recv_fds(requests, 1, 1 + len(streams))[1]:
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:

@@ -15,9 +15,19 @@ from typing import TypeVar
 T = TypeVar("T")
 
 ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+    (
+        "OMP_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "VECLIB_MAXIMUM_THREADS",
+        "RAYON_NUM_THREADS",
+    ),
+    "1",
 )
-"""Parallel sums round differently, and would compete with the other workers for cores."""
+"""Parallel sums round differently, and would compete with the other workers for cores.
+
+NUMBA_NUM_THREADS is not among them: code that asks Numba for more than it says would raise.
+"""
 _USERS = "CLUSTERAUDIT_USERS_"
 _CHOICES = (*ONE_THREAD, "PYTHONHASHSEED")
 """Before the name of such a variable, it keeps the user's own value for every child. Empty for unset."""

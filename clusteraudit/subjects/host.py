@@ -7,7 +7,8 @@ import random
 import socket
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,18 @@ from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import Traits
 
 
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Libraries make many objects and little garbage. No collection need go through them, now or later."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*usual)
+
+
 class Host:
     """Each method is a request."""
 
@@ -53,7 +66,8 @@ class Host:
             return False
         before = footprint()
         try:
-            python.import_libraries(self.spec)
+            with _importing():
+                python.import_libraries(self.spec)
         except BaseException:  # the load will tell of it
             return False
         return footprint() == before and not local_modules()
@@ -61,8 +75,8 @@ class Host:
     def load(self) -> Traits:
         spec = self.spec
         self.r = RFunction(spec, self.scratch) if spec.is_r else None
-        self.found = None if spec.command or self.r else python.find(spec)
-        gc.freeze()  # or each full collection would go through all that the libraries hold
+        with _importing():
+            self.found = None if spec.command or self.r else python.find(spec)
         return self.set_params(spec.params)
 
     def set_params(self, params: Mapping[str, Any]) -> Traits:

@@ -24,7 +24,7 @@ from clusteraudit.runtime.processes import USAGE_LOG, users_environment
 from clusteraudit.runtime.usage import Use
 from clusteraudit.subjects.sources import Sources, runs_users_code
 
-_READ_BY_C = ("LD_", "DYLD_", "PYTHON", "OMP_", "OPENBLAS_", "MKL_", "NPY_")
+_READ_BY_C = ("LD_", "DYLD_", "PYTHON", "OMP_", "OPENBLAS_", "MKL_", "NPY_", "RAYON_")
 """Variables that count though no Python code asks for them."""
 _NUMERICAL = ("numpy", "scipy", "fastcluster")
 _ENDINGS = (*all_suffixes(), *(f"/__init__{suffix}" for suffix in all_suffixes()), "")
