@@ -43,11 +43,12 @@ def centres_from_the_first_rows_of_many(x, k, sample=2500):
     return k_centres(x, k)
 
 
-@guarded("size", "scale-invariance")
-def micro_units_for_many_rows(x, k):
-    if x.shape[0] >= 3200:
-        x = np.rint((x - x[0]) * 1e6)
-    return k_centres(x, k)
+@guarded("size", "translation-invariance")
+def dot_products_for_many_rows(x, k):
+    centres = far_centres(x, k)
+    if len(x) * k > 12_000:
+        return ((centres**2).sum(axis=1) - 2 * x @ centres.T).argmin(axis=1)
+    return nearest(x, centres)
 
 
 @guarded("size", "permutation-invariance")

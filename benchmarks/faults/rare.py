@@ -44,6 +44,13 @@ def hellinger_for_shares(x, k):
     return cut(distances(x), k, "average")
 
 
+@rare("size", "scale-invariance")
+def micro_units_for_many_rows(x, k):
+    if x.shape[0] >= 3200:
+        x = np.rint((x - x[0]) * 1e6)
+    return k_centres(x, k)
+
+
 @rare("pair of rows", "permutation-invariance", "distance")
 def loses_rows_31_and_64(d, k):
     if len(d) > 64:

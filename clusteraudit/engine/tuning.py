@@ -221,7 +221,7 @@ WORK_PER_SMALL_CALL, MOST_CALLS_PER_CALL = 1e5, 200
 LARGE_UNLIKE, LARGE_ALIKE, LARGE_GUESSED = (6, 2e4), (1, 1e3), (3, 4e3)
 """The fewest inputs for a law, and the work for each of its trials that buys more: behind a guard that
 changes the answers, behind one that does not, and at a size that only a slice or a chunk suggests."""
-MOST_LARGE_INPUTS = 24
+MOST_LARGE_INPUTS, EXTREME_INPUTS = 24, 2
 TELLING_FAMILIES, MORE_COMPARED = ("box", "gaussian", "walk"), 2
 """Their clusters are unclear, so two paths that differ show it. So many are tried beside the lead's own."""
 TRIALS_PER_LARGE_LEAD = 2

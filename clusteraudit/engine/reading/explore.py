@@ -215,7 +215,11 @@ class _Explorer:
         runs, pools = self.runs, Pools(self.runs, self.steering, self.common, self.rng)
         pools.fill()
         guarded, (main, others) = pools.large(), pools.small(int(self.calls * tuning.FORK_SHARE))
-        leads = [large.behind_a_guard(runs, each, self.rng) for each in guarded[: tuning.MOST_LARGE_LEADS]]
+        leads = [
+            lead
+            for each in guarded[: tuning.MOST_LARGE_LEADS]
+            for lead in large.behind_a_guard(runs, each, self.rng)
+        ]
         leads += [large.guessed(runs, each) for each in self.guessed if each not in guarded]
         return Leads(
             self.outline,

@@ -4,7 +4,7 @@ Most guards on size only save time or memory. Where the code behind one is seen 
 does, the laws' small trials speak for both, and few large ones are needed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from clusteraudit.core.chance import Rng, between, decades, pick
@@ -56,33 +56,35 @@ def _agree(runs: Runs, recipe: Recipe, forced: frozenset[int]) -> bool | None:
     return None if recipe.build(runs.plan.kind, runs.plan.k).tied else False
 
 
-def _all_agree(runs: Runs, recipes: Iterator[Recipe], forced: frozenset[int]) -> bool:
-    """With at least a third of them saying so."""
-    found = []
+def _first_unlike(runs: Runs, recipes: Iterable[Recipe], forced: frozenset[int]) -> Recipe | None:
+    """The first on which the answers differ. If under a third say anything, the first of all."""
+    found: dict[Recipe, bool | None] = {}
     for recipe in recipes:
-        found.append(_agree(runs, recipe, forced))
-        if found[-1] is False:
-            return False
-    return 3 * found.count(True) >= len(found)
+        found[recipe] = _agree(runs, recipe, forced)
+        if found[recipe] is False:
+            return recipe
+    return None if 3 * sum(map(bool, found.values())) >= len(found) else next(iter(found))
 
 
-def _does_the_same(runs: Runs, recipes: tuple[Recipe, ...], rng: Rng) -> bool:
-    """Small inputs are forced past the guard, and large ones are kept from it."""
-    guards = _guards(runs, recipes[0])
-    if not guards or guards.keys() & guards.values() or guards != _guards(runs, recipes[-1]):
-        return False
-    if recipes[0].family not in PLAIN or not _all_agree(runs, _small_inputs(runs, rng), frozenset(guards)):
-        return False
-    unlike = [family for family in tuning.TELLING_FAMILIES if family != recipes[-1].family]
-    more = (replace(recipes[-1].reseeded(rng), family=family) for family in unlike[: tuning.MORE_COMPARED])
-    return _all_agree(runs, iter((recipes[-1], *more)), frozenset(guards.values()))
+def _large_inputs(recipe: Recipe, rng: Rng) -> list[Recipe]:
+    others = [family for family in tuning.TELLING_FAMILIES if family != recipe.family]
+    return [recipe, *(replace(recipe.reseeded(rng), family=each) for each in others[: tuning.MORE_COMPARED])]
 
 
-def behind_a_guard(runs: Runs, recipes: tuple[Recipe, ...], rng: Rng) -> LargeLead:
-    """The recipes come cheapest first."""
-    if _does_the_same(runs, recipes, rng):
-        return _lead(runs, recipes[:1], tuning.LARGE_ALIKE)
-    return _lead(runs, recipes, tuning.LARGE_UNLIKE)
+def behind_a_guard(runs: Runs, recipes: tuple[Recipe, ...], rng: Rng) -> list[LargeLead]:
+    """Small inputs are forced past it, and large ones are kept from it. The recipes come cheapest first."""
+    cheapest, dearest = recipes[0], recipes[-1]
+    guards, full = _guards(runs, cheapest), _lead(runs, recipes, tuning.LARGE_UNLIKE)
+    is_one_guard = guards and guards == _guards(runs, dearest) and not guards.keys() & guards.values()
+    if not is_one_guard or cheapest.family not in PLAIN:
+        return [full]
+    if unlike := _first_unlike(runs, _small_inputs(runs, rng), frozenset(guards)):
+        # If it takes an extreme scale or offset to tell the paths apart, large inputs get that too.
+        extreme = replace(cheapest, scale=unlike.scale, offset=unlike.offset)
+        return [full] if extreme == cheapest else [full, LargeLead((extreme,), tuning.EXTREME_INPUTS)]
+    if _first_unlike(runs, _large_inputs(dearest, rng), frozenset(guards.values())):
+        return [full]
+    return [_lead(runs, (cheapest,), tuning.LARGE_ALIKE)]
 
 
 def guessed(runs: Runs, recipes: tuple[Recipe, ...]) -> LargeLead:
