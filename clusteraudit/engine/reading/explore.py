@@ -105,9 +105,8 @@ class _Explorer:
     def _sample_again(self) -> None:
         """A shortcut for special data may also want some size, which the first sample lacked."""
         runs, survey = self.runs, self.plan.survey
-        # Steering can meet a test for special data with an input that is useless, such as one of equal rows.
-        takers = (runs.taking.get(branch, ()) for branch in range(len(self.outline.branches)))
-        if all(any(each.is_as_drawn for each in recipes) for recipes in takers):
+        # A rare branch may so far have run only on inputs that can show nothing, such as one of equal rows.
+        if self.common.issuperset(range(len(self.outline.branches))):
             return
         for family in self._special_families(self.calls // 8):
             n = survey.fewest_clustered + between(self.rng, tuning.EXPLORED_SPARE, tuning.LEAD_OBJECTS)

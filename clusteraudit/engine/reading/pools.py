@@ -51,7 +51,9 @@ class Pools:
         other = self.runs.fresh(pick(rng, PLAIN) if recipe.family in PLAIN and path else recipe.family, rng)
         if not path and rng.random() < (0.5 if recipe.n <= tuning.LEAD_OBJECTS else 0.9):
             nudged = replace(recipe, nudges=(*recipe.nudges, other.seed))
-            other = nudged if recipe.nudges else recipe.reseeded(rng)
+            wider = self.runs.plan.survey.features(other.features + between(rng, 1, tuning.FEW_SPARE))
+            reseeded = replace(recipe.reseeded(rng), features=pick(rng, (recipe.features, wider)))
+            other = nudged if recipe.nudges else reseeded
         for goal, knob in path:
             start = knob.at(other, knob.of(recipe)) if knob.is_count else other
             if (solved := self.steering.solved(start, goal, knob)) is None:

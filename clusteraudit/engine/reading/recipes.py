@@ -69,10 +69,6 @@ class Recipe:
     neighbours: tuple[int, int] | None = None
     """Two rows that are to hold neighbours."""
 
-    @property
-    def is_as_drawn(self) -> bool:
-        return not (self.offset or self.outlier or self.blend or self.nudges)
-
     def reseeded(self, rng: Rng) -> Self:
         return replace(self, seed=int(rng.integers(2**32)), nudges=())
 
