@@ -219,6 +219,9 @@ class Settings(ReadOptions):
     same_as_params: dict[str, Any] = _set(
         {}, ("check", "replay"), "NAME=VALUE", "A parameter of the reference.", spelled="--same-as-param"
     )
+    same_as_takes: str | None = _set(
+        None, ("check", "replay"), "", "What the reference wants, if it does not say.", choices=INPUTS
+    )
     max_objects: Annotated[int, Meta(ge=3)] | None = _set(
         None, (*_SEARCH, "overfit"), "N", "The most objects that the subject can handle."
     )

@@ -60,7 +60,7 @@ CASES = [
     case("subjects.py:on_frame", "permutation-invariance,input-unchanged", **ON_FRAME),
     *(
         case("subjects.py:on_graph", "connected-clusters,representation-invariance", takes=kind)
-        for kind in ("graph", "networkx", "igraph")
+        for kind in ("graph", "csr-matrix", "networkx", "igraph")
     ),
     *(case(f"subjects.py:{name}", MANNERS, takes="points") for name in ("Model", "model")),
     case("subjects.R:tree", "consistency,height-stability"),

@@ -38,9 +38,10 @@ def references_of(settings: Settings) -> tuple[SubjectSpec | None, SubjectSpec |
     """The same for --same-as. The reference gets what the subject takes, unless it declares its own kind."""
     if settings.same_as is not None:
         own = Settings(params=settings.same_as_params, folder=settings.folder, timeout=settings.timeout)
-        return specs_of(settings.same_as, own)
-    if settings.same_as_params:
-        raise UsageError("--same-as-param is for a reference, and there is none. Name it with --same-as.")
+        return specs_of(settings.same_as, replace(own, takes=settings.same_as_takes))
+    if settings.same_as_params or settings.same_as_takes:
+        option = "--same-as-param" if settings.same_as_params else "--same-as-takes"
+        raise UsageError(f"{option} is for a reference, and there is none. Name it with --same-as.")
     return None, None
 
 

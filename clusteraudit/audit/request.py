@@ -96,6 +96,7 @@ class Request:
         values["folder"] = None if anywhere else os.path.relpath(spec.folder, self.cwd)
         if spec.same_as:
             values |= {"same_as": spec.same_as.name, "same_as_params": spec.same_as.params}
+            values["same_as_takes"] = spec.same_as.takes
         if labeller:
             theirs = {f"{labeller.name}:{name}": value for name, value in labeller.params.items()}
             values |= {"labels": None, "algorithm": labeller.algo, "command": labeller.command}

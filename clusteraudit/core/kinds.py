@@ -16,6 +16,7 @@ INPUTS = {
     "similarity": "clusteraudit.core.inputs.similarities:Similarities",
     "frame": "clusteraudit.core.inputs.frame:Frame",
     "graph": "clusteraudit.core.inputs.graph:Graph",
+    "csr-matrix": "clusteraudit.core.inputs.graph_objects:CsrMatrix",
     "networkx": "clusteraudit.core.inputs.graph_objects:NetworkxGraph",
     "igraph": "clusteraudit.core.inputs.graph_objects:Igraph",
 }

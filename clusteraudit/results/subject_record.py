@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from clusteraudit.core.kinds import INPUTS
 from clusteraudit.core.values import param_text, param_value
 from clusteraudit.runtime.modules import is_local
 from clusteraudit.subjects.sources import command_words, runs_users_code, spellings_of
@@ -24,6 +25,8 @@ def subject_json(spec: SubjectSpec, home: Path | None) -> dict[str, Any]:
     if reference := spec.same_as:
         params = {name: param_text(value) for name, value in reference.params.items()}
         record["same_as"] = subject_json(reference, home) | {"params": params}
+        if reference.takes:
+            record["same_as"]["takes"] = reference.takes
     return record
 
 
@@ -57,5 +60,7 @@ def subject_from(record: dict[str, Any], kind: str | None, home: Path) -> Subjec
     spec = SubjectSpec(algo, command, {}, kind, float(record.get("timeout", DEFAULT_TIMEOUT)))
     if reference := record.get("same_as"):
         params = {name: param_value(text) for name, text in reference["params"].items()}
-        spec = replace(spec, same_as=replace(subject_from(reference, None, home), params=params))
+        if (takes := reference.get("takes")) not in (None, *INPUTS):
+            raise ValueError(f"its reference takes {takes!r}")
+        spec = replace(spec, same_as=replace(subject_from(reference, takes, home), params=params))
     return replace(spec, folder=str(folder))

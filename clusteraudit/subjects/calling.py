@@ -19,7 +19,7 @@ class Calling:
     shape: Shape | None = None
     """Of its answer, if it gave one."""
     holder: str = ""
-    """The attribute of its answer, or in R the field, that has that shape, if the answer itself has not."""
+    """What leads from its result to the part of that shape: source text, or in R the name of a field."""
     is_lazy: bool = False
     """Whether it answers with an iterator, and so may do its work only when that is read."""
     by_name: tuple[str, ...] = ()

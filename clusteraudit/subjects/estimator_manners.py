@@ -26,12 +26,24 @@ def fitted_labels(estimator: Any, x: object, **more: object) -> object:
     return estimator.predict(x) if labels is None else labels
 
 
+def _predicts_from_data(estimator: Any) -> bool:
+    """Some have a `predict` that only hands back the fit's labels, and takes options or nothing."""
+    if not hasattr(estimator, "predict"):
+        return False
+    try:
+        every = inspect.signature(estimator.predict).parameters.values()
+    except (ValueError, TypeError):  # compiled code may have no signature
+        return True
+    first = next((each for each in every if each.name != "self"), None)
+    return first is not None and (first.default is first.empty or first.default is None)
+
+
 def offered_manners(estimator: Any, settings: Mapping[str, Any], takes_points: bool) -> Iterator[str]:
     """By its declaration alone. The survey drops those that it then refuses."""
     yield from (manners.FORMS, manners.REFITS[0])
     if takes_points and (isinstance(metric := settings.get("metric"), str) or callable(metric)):
         yield manners.PRECOMPUTED
-    if hasattr(estimator, "predict"):
+    if _predicts_from_data(estimator):
         yield manners.PREDICT
     with suppress(ValueError, TypeError, AttributeError):  # no signature, so no weights that we know of
         if takes_points and "sample_weight" in inspect.signature(estimator.fit).parameters:

@@ -76,29 +76,33 @@ def _from_mapping(mapping: Mapping[Any, Any], n: int) -> Ints:
     return as_labels([mapping[row] for row in range(n)], n)
 
 
-def _unpacked(returned: object) -> tuple[str, Any]:
-    """The attribute that holds the answer, if one does, and the answer."""
+def _held(returned: Any) -> tuple[str, Any]:
+    """What leads to the answer inside a library's result, as source text, and the answer."""
     if isinstance(returned, np.ndarray):
         return "", returned
-    holder = next((name for name in _HOLDERS if hasattr(returned, name)), "")
-    answer = getattr(returned, holder) if holder else returned
-    return holder, list(answer) if isinstance(answer, Iterator | Set | ValuesView) else answer
+    if isinstance(returned, tuple) and [getattr(each, "ndim", None) for each in returned[:2]] == [2, 1]:
+        return "[1]", returned[1]  # centres and then labels, as from SciPy's kmeans2
+    name = next((name for name in _HOLDERS if hasattr(returned, name)), None)
+    return (f".{name}", getattr(returned, name)) if name else ("", returned)
+
+
+def _listed(answer: Any) -> Any:
+    return list(answer) if isinstance(answer, Iterator | Set | ValuesView) else answer
 
 
 def shape_of(returned: object, n: int) -> tuple[str, Shape | None]:
-    """The attribute that holds the answer, if one does, and how that is laid out, be it right or wrong."""
-    holder, answer = _unpacked(returned)
+    """What leads to the answer, and how that is laid out, be it right or wrong."""
+    holder, held = _held(returned)
+    answer = _listed(held)
     if isinstance(answer, Mapping):
         return holder, "groups by label" if all(map(_is_group, answer.values())) else "labels by object"
     if isinstance(answer, np.ndarray) and answer.shape == (n - 1, 4):
         return holder, "tree"
     if _is_groups(answer, n):
         return holder, "groups"
-    if not np.iterable(answer):
-        return holder, None
-    is_sequence = isinstance(getattr(returned, holder) if holder else returned, np.ndarray | list)
-    is_plain = is_sequence and all(isinstance(each, int | np.integer) for each in answer)
-    return holder, "integers" if is_plain else "labels"
+    if isinstance(held, np.ndarray | list) and all(isinstance(each, int | np.integer) for each in held):
+        return holder, "integers"
+    return holder, "labels" if np.iterable(answer) else None
 
 
 def as_labels(returned: object, n: int) -> Ints:
@@ -106,7 +110,7 @@ def as_labels(returned: object, n: int) -> Ints:
 
     Labels may be integers, whole floats, booleans or strings, in any sequence or a single column.
     """
-    _, returned = _unpacked(returned)
+    returned = _listed(_held(returned)[1])
     if isinstance(returned, Mapping):
         return _from_mapping(returned, n)
     if _is_groups(returned, n):

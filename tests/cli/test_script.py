@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import clusteraudit
-from benchmarks.scripts.__main__ import FRAME, ODD_TEXT, case, lay_out, outcome, program
+from benchmarks.scripts.__main__ import ODD_TEXT, case, lay_out, outcome, program
 from clusteraudit.audit.script import write_script
 from clusteraudit.audit.script.source import Source
 from clusteraudit.laws import find_law
@@ -33,7 +33,6 @@ def folder(tmp_path, monkeypatch):
         case("subjects.py:unseeded", "determinism"),
         case("subjects.py:model", "weights-as-repeats", takes="points"),
         case("subjects.py:on_graph", "connected-clusters", takes="graph"),
-        case("subjects.py:on_frame", "permutation-invariance", takes="frame", data=FRAME, scope="data"),
         case("subjects.R:chatty", "consistency", params=ODD_TEXT),
         program("write", "input-unchanged"),
     ],
@@ -78,6 +77,13 @@ def test_a_pipeline_from_python_is_written_out():
     assert repr(names["made"]) == repr(given)
     with pytest.raises(clusteraudit.UsageError, match="<lambda> cannot be imported"):
         source.value(preprocessing.FunctionTransformer(lambda x: x))
+
+
+def test_an_estimator_from_python_keeps_its_parameters(tmp_path):
+    given = pytest.importorskip("sklearn.cluster").DBSCAN(eps=0.3, min_samples=2)
+    found = clusteraudit.check(given, laws="scale-invariance", trials=10, jobs=1)
+    assert not clusteraudit.replay(found.save_witnesses(tmp_path), given, script=tmp_path / "bug.py").passed
+    assert "DBSCAN(eps=0.3, min_samples=2)" in (tmp_path / "bug.py").read_text()
 
 
 @pytest.mark.parametrize("value", ['"""', "'\"\\", "\n\x00\ud800", [0.1, -1e300, None], {"a b": (True,)}])

@@ -3,7 +3,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
+from scipy.sparse import issparse
 
 from clusteraudit.core.inputs import Graph
 from clusteraudit.core.kinds import input_class
@@ -19,14 +19,14 @@ def dense(argument):
     if isinstance(argument, nx.Graph):
         assert list(argument) == list(range(len(argument)))
         return nx.to_numpy_array(argument)
-    if isinstance(argument, csr_array):
+    if issparse(argument):
         return argument.toarray()
     return np.array(argument.get_adjacency(attribute="weight").data)
 
 
-@pytest.mark.parametrize("kind", ["graph", "networkx", "igraph"])
+@pytest.mark.parametrize("kind", ["graph", "csr-matrix", "networkx", "igraph"])
 def test_every_form_holds_the_same_symmetric_graph(kind):
-    pytest.importorskip("scipy" if kind == "graph" else kind)
+    pytest.importorskip(input_class(kind).package or "scipy")
     for x in some_graphs(20, input_class(kind)):
         square = np.zeros((x.n, x.n))
         square[x.ends] = x.values

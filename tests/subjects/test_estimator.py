@@ -114,3 +114,12 @@ def test_groups_mappings_and_memberships_are_answers(returned):
 def test_groups_that_are_no_partition_name_the_object(returned, named):
     with pytest.raises(Nonsense, match=named):
         as_labels(returned, 4)
+
+
+@pytest.mark.parametrize(
+    ("predict", "applies"),
+    [(lambda self: 0, False), (lambda self, columns=False: 0, False), (lambda self, x=None: 0, True)],
+)
+def test_a_predict_that_takes_no_data_is_given_none(predict, applies):
+    model = type("Model", (), {"fit": lambda self, x: self, "predict": predict})
+    assert ["predict" in adapted(each)[1].manners for each in (model, model())] == [applies] * 2

@@ -4,11 +4,13 @@ import json
 import sys
 from importlib.metadata import distributions
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN, AgglomerativeClustering
 
+from clusteraudit.results.witness_files import read_witness
 from clusteraudit.subjects.labels import Nonsense, as_labels
 from clusteraudit.subjects.spec import SHORT_NAMES
 from tests.reference import blocks
@@ -109,6 +111,28 @@ def test_nonsense_is_no_labelling(returned):
 def test_labels_of_any_type_keep_their_noise(returned):
     first, noise, last = as_labels(returned, 3)
     assert first == last != noise == -1
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [
+        SimpleNamespace(labels=[4, 1, 4]),
+        SimpleNamespace(labels_=[4, 1, 4]),
+        (np.zeros((2, 5)), np.array([4, 1, 4])),
+        (np.array([0, 2]), np.array([1])),
+    ],
+)
+def test_labels_are_found_in_a_librarys_result(returned):
+    assert blocks(as_labels(returned, 3)) == blocks([0, 1, 0])
+
+
+def test_a_reference_gets_the_kind_that_it_is_said_to_take(tmp_path, command):
+    """On points, SciPy's linkage would read each row of a distance matrix as a point."""
+    subject = "--algo single-linkage -k 3 --law agreement --trials 20 --jobs 1 --require agreement"
+    reference = "--same-as scipy.cluster.hierarchy:linkage --same-as-takes points"
+    assert command(f"check {subject} {reference}")[0] == 0
+    assert command(f"check {subject} {reference} --same-as-param method=ward --witnesses", tmp_path)[0] == 1
+    assert read_witness(next(tmp_path.iterdir())).subject.same_as.takes == "points"
 
 
 def test_laws_about_distances_do_not_apply_under_a_metric_that_no_points_can_be_found_for(audit):

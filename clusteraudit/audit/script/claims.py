@@ -104,7 +104,7 @@ def _connected(runs: Runs) -> list[str]:
 
 _UNCHANGED = {
     "frame": "x.equals(y)",
-    "graph": "x.nnz == y.nnz and (x != y).nnz == 0",
+    **dict.fromkeys(("graph", "csr-matrix"), "x.nnz == y.nnz and (x != y).nnz == 0"),
     "networkx": "nx.utils.graphs_equal(x, y)",
     "igraph": "x.to_dict_list() == y.to_dict_list() and x.attributes() == y.attributes()",
 }

@@ -13,7 +13,8 @@ from clusteraudit.core.inputs.columns import TEXT
 from clusteraudit.core.inputs.frame import Frame
 from clusteraudit.core.manners import EDGE_ORDERS, FORMS, NARROW_FORMS, family_of
 
-_GRAPHS = {"graph": "sparse_graph", "networkx": "networkx_graph", "igraph": "igraph_graph"}
+_SPARSE = {"graph": "csr_array", "csr-matrix": "csr_matrix"}
+_GRAPHS = {**dict.fromkeys(_SPARSE, "sparse_graph"), "networkx": "networkx_graph", "igraph": "igraph_graph"}
 _FORMS = {
     "fortran": ['{x} = {x}.copy(order="F")'],
     "strided": [
@@ -28,10 +29,10 @@ _FORMS = {
 
 
 def _graph(source: Source, x: Graph, form: str | None) -> Code:
-    if form in EDGE_ORDERS and x.kind == "graph":
+    if form in EDGE_ORDERS and x.kind in _SPARSE:
         given = x.in_form(form)
         parts = given.data, given.indices, given.indptr
-        return source.call(source.imported("scipy.sparse", "csr_array"), parts, shape=given.shape)
+        return source.call(source.imported("scipy.sparse", _SPARSE[x.kind]), parts, shape=given.shape)
     columns: list[Any] = [x.first, x.second, x.values.astype(form) if form == "int64" else x.values]
     if form in EDGE_ORDERS:
         order = x.edge_order(form, len(x.values))
@@ -41,7 +42,9 @@ def _graph(source: Source, x: Graph, form: str | None) -> Code:
         Code(f"{source.stored(edges)}.tolist()") if source.is_too_large(3 * len(edges)) else edges.tolist()
     )
     graph = source.call(source.helper(_GRAPHS[x.kind]), x.n, listed)
-    return Code(f'{graph}.astype("{form}")') if form in NARROW_FORMS and x.kind == "graph" else graph
+    if x.kind == "csr-matrix":
+        graph = source.call(source.imported("scipy.sparse", "csr_matrix"), graph)
+    return Code(f'{graph}.astype("{form}")') if form in NARROW_FORMS and x.kind in _SPARSE else graph
 
 
 def _frame(source: Source, x: Frame) -> Code:

@@ -31,7 +31,7 @@ class Calls(ABC):
 
     def labels(self, answer: str, k: int | None) -> Code:
         shape, helper = self.calling.shape, self.source.helper
-        answer = f"{answer}.{self.calling.holder}" if self.calling.holder else answer
+        answer += self.calling.holder
         if shape == "tree":
             return Code(f"{helper('cut')}({answer}, {k})")
         if shape in ("groups", "groups by label"):

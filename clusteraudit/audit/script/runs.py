@@ -52,7 +52,8 @@ def _calls(source: Source, subject: Subject, given: object, x: Input, k: int | N
     spec, traits, calling = subject.spec, subject.traits, _calling(subject, x, k, is_crash)
     if spec.command or spec.is_r:
         return (ProgramCalls if spec.command else RCalls)(source, spec, traits, calling)
-    if spec.pickled:
+    is_instance = calling.made in ("cloned", "copied") and hasattr(given, "get_params")
+    if spec.pickled and not is_instance:  # which is written out with its parameters
         _, spec = specs_of_object(given, replace(spec, pickled=None))
     calls = (EstimatorCalls if calling.made else FunctionCalls)(source, spec, traits, calling)
     calls.target = source.value(given) if spec.pickled else imported(source, spec, calling, subject.sources())

@@ -60,7 +60,7 @@ def indented(lines: Iterable[str]) -> list[str]:
 
 
 def comment(text: str) -> list[str]:
-    return [f"# {line}" for line in textwrap.wrap(plain(text), _WIDTH - 2)]
+    return [f"# {line}" for line in textwrap.wrap(plain(text), _WIDTH - 2, break_on_hyphens=False)]
 
 
 def enclosed(opening: str, items: Sequence[str], closing: str, *, apart: bool = False) -> Code:
@@ -94,6 +94,7 @@ class Source:
     arrays: dict[str, NDArray[Any]] = field(default_factory=dict)
     _names: dict[str, tuple[str, str]] = field(default_factory=dict)
     _inline: int = 0
+    _has_filled_lines: bool = False
 
     def module(self, name: str) -> str:
         self.modules[_MODULES.get(name, name)] = name
@@ -178,6 +179,7 @@ class Source:
     def _row(self, items: Sequence[str]) -> Code:
         """Numbers fill their lines."""
         lines = textwrap.wrap(", ".join(items), _WIDTH - 25, break_on_hyphens=False)
+        self._has_filled_lines |= len(lines) > 1
         return enclosed("[", [line.rstrip(",") for line in lines], "]", apart=len(lines) > 1)
 
     def value(self, value: Any) -> Code:
@@ -232,6 +234,8 @@ class Source:
         self.set_up(f"{self.module('sys')}.path.insert(0, str({self.path(folder)}))")
 
     def text(self, heading: list[str], arrays_file: str) -> str:
+        if self._has_filled_lines:  # a formatter would give each number a line
+            self.body.insert(0, "# fmt: off")
         if self.arrays:
             place = f"{self.imported('pathlib', 'Path')}(__file__).with_name({self.value(arrays_file)})"
             self.body.insert(0, f"ARRAYS = {self.module('np')}.load({place})")

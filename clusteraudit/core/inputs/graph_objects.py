@@ -3,8 +3,22 @@
 from abc import abstractmethod
 from typing import Any
 
+from scipy.sparse import csr_matrix
+
 from clusteraudit.core.inputs.graph import Graph
 from clusteraudit.core.manners import EDGE_ORDERS
+
+
+class CsrMatrix(Graph):
+    """For code that turns down SciPy's sparse arrays, as scikit-network does."""
+
+    kind = "csr-matrix"
+
+    def argument(self) -> Any:
+        return csr_matrix(super().argument())
+
+    def in_form(self, form: str) -> Any:
+        return csr_matrix(super().in_form(form))
 
 
 class _LibraryGraph(Graph):
