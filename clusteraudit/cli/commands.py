@@ -24,7 +24,8 @@ def _command(*arguments: click.Argument, busy: str = "") -> Callable[[Callable[.
         outputs = output_settings(name)
 
         def run(**given: Any) -> int:
-            with Delivery(name, **{each.name: given.pop(each.name) for each in outputs}) as delivery:
+            wanted = {each.name: given.pop(each.name) for each in outputs}
+            with Delivery(name, script=given.get("script"), **wanted) as delivery:
                 with progress_bar(busy) as progress:
                     try:
                         found = function(**given, progress=progress) if busy else function(**given)

@@ -131,6 +131,10 @@ class Delivery:
         if self._witnesses:
             check_writable(Path(self._witnesses, "witness.json"))
         paths = [out.path.resolve() for out in self._outputs if out.path and not is_shared(out.path)]
+        if given.get("script") and Path(given["script"]).resolve() in paths:
+            raise UsageError(
+                f"The report would overwrite the script {given['script']}. Give each its own file."
+            )
         if twice := next((path for path in paths if paths.count(path) > 1), None):
             raise UsageError(f"Two reports would be written to {twice}. Give each its own file.")
 

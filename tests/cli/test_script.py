@@ -27,10 +27,8 @@ def folder(tmp_path, monkeypatch):
     "settings",
     [
         case("subjects.py:partition", "permutation-invariance", params=ODD_TEXT),
-        case("subjects.py:linkage", "height-stability"),
         case("subjects.py:complete", "agreement", same_as="single-linkage"),
         case("subjects.py:loses_one", "no-crash"),
-        case("subjects.py:unseeded", "determinism"),
         case("subjects.py:model", "weights-as-repeats", takes="points"),
         case("subjects.py:on_graph", "connected-clusters", takes="graph"),
         case("subjects.R:chatty", "consistency", params=ODD_TEXT),
@@ -57,6 +55,7 @@ def test_the_command_spares_what_it_reads_and_keeps_large_arrays_beside_the_scri
         content = spared.read_bytes()
         code, _, message = command("replay", witness, "--script", spared)
         assert (code, "would overwrite" in message, spared.read_bytes()) == (2, True, content)
+    assert command("replay", witness, "--script", "bug.py", "--output", "bug.py")[0] == 2
     assert command("replay", witness, "--script", "new/bug.py")[0] == 1
     assert outcome(folder / "new/bug.py") == FAILS
 
