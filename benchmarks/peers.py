@@ -21,23 +21,20 @@ def together(distances, method):
 def with_hypothesis(method, law, seed, tuned=False):
     """A law as a property over distance matrices of up to 10 objects. Ends when it has shrunk one.
 
-    It spends nothing on making sure that no tie is the cause. If `tuned`, it draws whole numbers, stops at
-    the first fault, and does not work out which parts of the counterexample matter.
+    It spends nothing on making sure that no tie is the cause. If `tuned`, it stops at the first fault,
+    and does not work out which parts of the counterexample matter.
     """
     import hypothesis
     from hypothesis import strategies as st
 
-    value, factor, phases = st.floats(1e-3, 1e3), st.floats(1, 100), list(hypothesis.Phase)
-    if tuned:
-        value, factor = st.integers(1, 1000), st.integers(1, 100)
-        phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink]
+    phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink] if tuned else list(hypothesis.Phase)
 
     @st.composite
     def cases(draw):
         n = draw(st.integers(K + 1, 10))
         size = {"min_size": n * (n - 1) // 2, "max_size": n * (n - 1) // 2}
-        values = st.lists(value, unique=True, **size)
-        change = st.lists(factor, **size) if law == "consistency" else values
+        values = st.lists(st.floats(1e-3, 1e3), unique=True, **size)
+        change = st.lists(st.floats(1, 100), **size) if law == "consistency" else values
         return np.array(draw(values)), np.array(draw(change))
 
     @hypothesis.seed(int(seed))
