@@ -4,6 +4,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from clusteraudit.core.errors import Interrupted as Interrupted
 from clusteraudit.core.errors import UsageError as UsageError
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any name
-    __all__ = ["UsageError", *(name for names in _HOMES.values() for name in names.split())]
+    __all__ = ["Interrupted", "UsageError", *(name for names in _HOMES.values() for name in names.split())]
 
     def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():

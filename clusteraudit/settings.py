@@ -4,7 +4,9 @@ Free of heavy imports, so that --help stays instant.
 """
 
 # ruff: noqa: RUF009
+import math
 import os
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -234,6 +236,13 @@ class Settings(ReadOptions):
         "For each call of the subject. [default: 60]",
         wanted="a number of seconds above 0",
     )
+    time_limit: Annotated[float, Meta(gt=0, lt=1e300)] | None = _set(
+        None,
+        ("check", "measure", "taxonomy", "batch"),
+        "SECONDS",
+        "Stop then, and report what is known. What is unfinished is inconclusive.",
+        wanted="a number of seconds above 0",
+    )
     folder: Text | None = _set(None, (*_CALL, "batch"), "FOLDER", "Where the subject is found and runs.")
 
     laws: tuple[Any, ...] | None = _set(
@@ -311,6 +320,11 @@ class Settings(ReadOptions):
         """The values, but for None, of the settings that are also fields of that dataclass."""
         values = {each.name: getattr(self, each.name, None) for each in fields(target)}
         return {name: value for name, value in values.items() if value is not None}
+
+    @cached_property
+    def deadline(self) -> float:
+        """The time limit runs from when this is first asked."""
+        return time.time() + (self.time_limit or math.inf)
 
     @property
     def reading(self) -> ReadOptions:

@@ -69,8 +69,8 @@ def law_tests(
 
     @pytest.mark.parametrize("law", names)
     def test(law: str) -> None:
-        # Made anew, so that the algorithm sees what its module defined after this call.
-        job = _only(make_job(settings), law)
+        # Made anew: the algorithm sees what its module defined after this call, and a time limit starts now.
+        job = _only(make_job(replace(settings)), law)
         with on_scheduler(settings.scheduler):
             ready = job.running(made_ready(job.request.subject, settings))
             findings = Findings(run_job(ready, None if settings.scheduler else jobs))

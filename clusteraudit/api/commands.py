@@ -22,9 +22,9 @@ from clusteraudit.audit.lineup import (
     specs_of,
     table_lineup,
 )
-from clusteraudit.audit.run import Progress
+from clusteraudit.audit.run import UNWATCHED, OnResult, Progress, Watch
 from clusteraudit.audit.sweep import swept, with_first_values
-from clusteraudit.core.errors import UsageError
+from clusteraudit.core.errors import Interrupted, UsageError
 from clusteraudit.data.load import load
 from clusteraudit.laws import ALL_LAWS, find_law, find_laws
 from clusteraudit.report.found import Catalogue, Explained, Labelling, Replays
@@ -45,10 +45,6 @@ if TYPE_CHECKING:
 _log = logging.getLogger("clusteraudit")
 
 
-def _unwatched(done: int, total: int) -> None:
-    pass
-
-
 @contextmanager
 def _running(name: str, /, **given: Any) -> Iterator[Settings]:
     """The checked settings of that command. Within the block, work goes to their cluster, if any."""
@@ -60,7 +56,7 @@ def _running(name: str, /, **given: Any) -> Iterator[Settings]:
         yield replace(settings, jobs=None) if settings.scheduler else settings
 
 
-def _audited(settings: Settings, progress: Progress) -> Findings:
+def _audited(settings: Settings, watch: Watch) -> Findings:
     job = make_job(settings)
     job = job.running(made_ready(job.request.subject, settings))
     if settings.measure is None:  # the algorithm that labels a measure's data may need the options
@@ -68,23 +64,32 @@ def _audited(settings: Settings, progress: Progress) -> Findings:
         check_reading([job.request.subject], job.request.dataset, settings.reading)
         if job.request.dataset is None:
             refuse_without_data(settings.reading)
-    gated = run_job(job, settings.jobs, progress)
-    findings = Findings(gated, named=tuple(law.name for law in job.request.laws))
-    if gated.audit.failure:
+    named = tuple(law.name for law in job.request.laws)
+    try:
+        findings = Findings(run_job(job, settings.jobs, watch), named)
+    except Interrupted as stop:
+        raise Interrupted(Findings(stop.found, named)) from None
+    if findings.audit.failure:
         raise Unauditable(findings)
     return findings
 
 
 def check(
-    algorithm: object = None, data: object = None, *, progress: Progress = _unwatched, **given: Any
+    algorithm: object = None,
+    data: object = None,
+    *,
+    progress: Progress = UNWATCHED.progress,
+    on_result: OnResult = UNWATCHED.result,
+    **given: Any,
 ) -> Findings:
     """Audit one algorithm, in general and on the data. Raises Unauditable if it gives no answers.
 
     `algorithm` is a function, a scikit-learn style class or instance, or a name as for `--algo`.
     `data` is an array, a data frame, a sparse matrix or a path.
+    `on_result` gets each verdict as it comes. Ctrl-C raises Interrupted, which has what was `found`.
     """
     with _running("check", algorithm=algorithm, data=data, **given) as settings:
-        return _audited(settings, progress)
+        return _audited(settings, Watch(progress, on_result))
 
 
 @overload
@@ -96,7 +101,12 @@ def measure(
     measure: object = None, data: object = None, *, preset: str, **given: Any
 ) -> "Reported[Taxonomy]": ...
 def measure(
-    measure: object = None, data: object = None, *, progress: Progress = _unwatched, **given: Any
+    measure: object = None,
+    data: object = None,
+    *,
+    progress: Progress = UNWATCHED.progress,
+    on_result: OnResult = UNWATCHED.result,
+    **given: Any,
 ) -> "Findings | Reported[Taxonomy]":
     """Audit a quality measure, which is a name or a function f(x, labels), as `check` does an algorithm.
 
@@ -111,14 +121,17 @@ def measure(
             return Reported(table, table.code, table.results)
         if measure is None:
             raise UsageError("Name a measure, as in --measure silhouette, or say --preset graph-quality.")
-        return _audited(settings, progress)
+        return _audited(settings, Watch(progress, on_result))
 
 
-def run_batch(config: PathLike, *, progress: Progress = _unwatched, **given: Any) -> BatchFindings:
+def run_batch(config: PathLike, *, progress: Progress = UNWATCHED.progress, **given: Any) -> BatchFindings:
     """Run the audits of a YAML file. One that fails does not stop the rest: ask the result if it `passed`."""
     from clusteraudit.studies.batch.run import run_config
 
-    return BatchFindings(run_config(os.fspath(config), Settings.of("batch", given), progress))
+    try:
+        return BatchFindings(run_config(os.fspath(config), Settings.of("batch", given), progress))
+    except Interrupted as stop:
+        raise Interrupted(BatchFindings(stop.found)) from None
 
 
 def replay(
@@ -182,7 +195,7 @@ def _k_of_table(settings: Settings) -> int:
 
 
 def taxonomy(
-    algorithms: object = (), data: object = None, *, progress: Progress = _unwatched, **given: Any
+    algorithms: object = (), data: object = None, *, progress: Progress = UNWATCHED.progress, **given: Any
 ) -> "Reported[Taxonomy]":
     """A table of algorithms by laws: of all built-ins, unless others are named.
 
@@ -210,7 +223,7 @@ def _with_ks(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def stability(
-    algorithms: object = (), data: object = None, *, progress: Progress = _unwatched, **given: Any
+    algorithms: object = (), data: object = None, *, progress: Progress = UNWATCHED.progress, **given: Any
 ) -> "Reported[Stability]":
     """Which clusters of the data are solid and distinct, for each of its `settings`, and which is `best`.
 
@@ -228,7 +241,7 @@ def stability(
 
 
 def recommend(
-    algorithms: object = (), data: object = None, *, progress: Progress = _unwatched, **given: Any
+    algorithms: object = (), data: object = None, *, progress: Progress = UNWATCHED.progress, **given: Any
 ) -> "Reported[Recommendation]":
     """The algorithms that have the laws in `require`, as `picks`, ranked by their stability on the data."""
     from clusteraudit.studies.recommend import rank
@@ -253,7 +266,7 @@ def recommend(
 
 
 def overfit(
-    algorithms: object = (), data: object = None, *, progress: Progress = _unwatched, **given: Any
+    algorithms: object = (), data: object = None, *, progress: Progress = UNWATCHED.progress, **given: Any
 ) -> "Reported[Overfit] | Reported[Intervals]":
     """Find out whether the clustering of a sample holds for the rest of the data."""
     from clusteraudit.studies.overfit import audit, intervals

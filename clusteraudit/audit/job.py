@@ -7,9 +7,9 @@ from typing import Any
 
 from clusteraudit.audit.lineup import lineup, specs_of
 from clusteraudit.audit.request import Request
-from clusteraudit.audit.run import Progress, run_audit
+from clusteraudit.audit.run import UNWATCHED, Watch, run_audit
 from clusteraudit.audit.saved import judged_again
-from clusteraudit.core.errors import UsageError
+from clusteraudit.core.errors import Interrupted, UsageError
 from clusteraudit.laws import ALGORITHM_LAWS, ALL_LAWS, MEASURE_LAWS, find_laws
 from clusteraudit.laws.law import Law
 from clusteraudit.laws.manners import AGREEMENT
@@ -116,13 +116,19 @@ def _with_standing(audit: Audit, replays: Iterable[tuple[str, Result]]) -> tuple
     )
 
 
-def run_job(job: Job, jobs: int | None = None, progress: Progress | None = None) -> Gated:
-    replays = tuple(
-        (file, judged_again(file, replace(witness, subject=job.request.subject), law).about(job.shown))
-        for file, witness, law in job.replays
-    )
-    audit = run_audit(job.request, jobs, progress)
+def gated(job: Job, audit: Audit, replays: tuple[tuple[str, Result], ...] = ()) -> Gated:
     audit = replace(audit, results=tuple(each.about(job.shown) for each in audit.results), subject=job.shown)
     arguments = replace(job.request, subject=job.shown).repeating(audit).arguments()
     audit = replace(audit, results=_with_standing(audit, replays), arguments=arguments)
     return Gated(audit, job.gate, job.name, replays)
+
+
+def run_job(job: Job, jobs: int | None = None, watch: Watch = UNWATCHED) -> Gated:
+    replays = tuple(
+        (file, judged_again(file, replace(witness, subject=job.request.subject), law).about(job.shown))
+        for file, witness, law in job.replays
+    )
+    try:
+        return gated(job, run_audit(job.request, jobs, watch), replays)
+    except Interrupted as stop:
+        raise Interrupted(gated(job, stop.found, replays)) from None

@@ -139,7 +139,14 @@ def planned(request: Request, subject: Subject) -> tuple[Plan, tuple[str, ...]]:
         check_k(k if "data" in request.scopes else None, dataset)
         kind, about_columns = frames_for(subject, k, dataset, stream(request.seed, "columns"))
         notes += about_columns
-    plan = Plan(kind, k, request.seed, trials=request.trials, crashes_known=request.crashes_known)
+    plan = Plan(
+        kind,
+        k,
+        request.seed,
+        trials=request.trials,
+        crashes_known=request.crashes_known,
+        deadline=request.deadline,
+    )
     if not dataset or "data" not in request.scopes:
         return plan, tuple(notes)
     check_k(k, dataset)

@@ -1,5 +1,6 @@
 """Everything that decides an audit's findings."""
 
+import math
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -42,6 +43,8 @@ class Request:
     crashes_known: bool = False
     """Whether `no-crash` is a known violation."""
     law_file: str | None = None
+    deadline: float = math.inf
+    """When --time-limit runs out."""
     dataset: Dataset | None = None
     """The data, once it has been read. A pipe can be read only once."""
     cwd: str = field(default_factory=os.getcwd)

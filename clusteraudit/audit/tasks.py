@@ -3,7 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from clusteraudit.audit.incidents import crash_result, determinism_result, with_own_crash
+from clusteraudit.audit.incidents import (
+    crash_result,
+    determinism_result,
+    under_other_conditions,
+    with_own_crash,
+)
 from clusteraudit.core.chance import Rng, stream
 from clusteraudit.engine.caller import Caller, Incident
 from clusteraudit.engine.contest import Contest
@@ -13,6 +18,7 @@ from clusteraudit.engine.on_data import DataSearch
 from clusteraudit.engine.partial_richness import PartialRichnessSearch
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.richness import RichnessSearch
+from clusteraudit.engine.screen import Lead, Screen
 from clusteraudit.engine.theory import THEOREMS
 from clusteraudit.engine.threshold_richness import ThresholdSearch
 from clusteraudit.laws.law import Law, RichnessLaw, TrialLaw
@@ -24,6 +30,7 @@ from clusteraudit.laws.threshold_richness import ThresholdRichness
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import Scope
+from clusteraudit.runtime.deadline import until
 from clusteraudit.subjects.paired import Paired
 from clusteraudit.subjects.subject import Reached, Subject, SubjectFailure
 
@@ -36,6 +43,25 @@ class Task:
     """Trials to judge in place of a search, each with where it was found."""
     incidents: tuple[Incident, ...] = ()
     """For `no-crash` and `determinism`, what other searches met."""
+    brief: bool = False
+    """Whether the start of its own search comes before the leads. What that finds, `--law` alone repeats."""
+
+
+@dataclass(frozen=True)
+class ScreenTask:
+    """One part of a search for several laws at once."""
+
+    laws: tuple[str, ...]
+    scope: Scope
+    part: int
+    parts: int
+
+
+@dataclass(frozen=True)
+class ConditionsTask:
+    """What is left of a screened `determinism`: other calls in between, and new processes."""
+
+    scopes: tuple[Scope, ...]
 
 
 @dataclass(frozen=True)
@@ -44,10 +70,31 @@ class ProofTask:
     laws: tuple[str, ...]
 
 
+AnyTask = Task | ScreenTask | ConditionsTask | ProofTask
+Cell = tuple[str, Scope]
+"""A law and a scope."""
+
+
+def cells_of(task: AnyTask) -> list[Cell]:
+    """Those that have no verdict while the task is unfinished."""
+    match task:
+        case Task():
+            return [(task.law, task.scope)]
+        case ScreenTask():
+            return [(law, task.scope) for law in task.laws]
+        case ConditionsTask():
+            return [(DETERMINISM.name, scope) for scope in task.scopes]
+        case ProofTask():
+            return [(law, "general") for law in task.laws]
+
+
 @dataclass(frozen=True)
 class Done:
     result: Result | None = None
     note: str | None = None
+    shares: tuple[Result, ...] = ()
+    """What one part of a shared search found of each law."""
+    leads: tuple[tuple[Lead, Via], ...] = ()
     crash: Incident | None = None
     disagreement: Incident | None = None
     reached: Reached = field(default_factory=dict)
@@ -69,13 +116,36 @@ class Runner:
     plan: Plan
     laws: dict[str, Law]
 
-    def __call__(self, task: Task | ProofTask) -> Done:
+    def __call__(self, task: AnyTask) -> Done:
         leads = self.plan.leads
         self.subject.follow(leads.reached if leads.unreached else None)
         caller = Caller(self.subject, self.plan.is_refusal, leads.calls_for)
-        done = self._prove(task, caller) if isinstance(task, ProofTask) else Done(self._search(task, caller))
+        with until(self.plan.deadline):
+            done = self._do(task, caller)
         reached = self.subject.newly_reached()
         return replace(done, crash=caller.crash, disagreement=caller.disagreement, reached=reached)
+
+    def _do(self, task: AnyTask, caller: Caller) -> Done:
+        match task:
+            case Task():
+                return Done(self._search(task, caller))
+            case ScreenTask():
+                return self._screen(task, caller)
+            case ConditionsTask():
+                rng = self._stream(DETERMINISM.name, "conditions")
+                return Done(shares=under_other_conditions(caller, self.plan, task.scopes, rng))
+            case ProofTask():
+                return self._prove(task, caller)
+
+    def _screen(self, task: ScreenTask, caller: Caller) -> Done:
+        laws = [law for name in task.laws if isinstance(law := self.laws[name], TrialLaw)]
+        rng, via = self._stream("screen", task.scope, str(task.part)), Via(task.laws, task.scope)
+        screen = Screen(caller, self.plan, laws, task.scope, rng, task.part, task.parts)
+        shares = [with_own_crash(each, caller, self.plan) for each in screen.run()]
+        return Done(
+            shares=tuple(replace(each, via=via) for each in shares),
+            leads=tuple((lead, via) for lead in screen.leads),
+        )
 
     def _stream(self, *purpose: str) -> Rng:
         rng = stream(self.plan.seed, *purpose)
@@ -84,9 +154,7 @@ class Runner:
 
     def _search(self, task: Task, caller: Caller) -> Result | None:
         law = self.laws[task.law]
-        rng = (
-            self._stream(task.law, task.scope, "leads") if task.leads else self._stream(task.law, task.scope)
-        )
+        rng = self._stream(task.law, task.scope, *(["leads"] if task.leads and not task.brief else []))
         if law.name == NO_CRASH.name and task.incidents:
             return crash_result(caller, self.plan, task.scope, task.incidents[0])
         if law.name == DETERMINISM.name:
@@ -101,6 +169,9 @@ class Runner:
             if most and most < (plan.survey.limits.max_objects or most + 1):
                 limits = replace(plan.survey.limits, max_objects=most)
                 plan = replace(plan, survey=replace(plan.survey, limits=limits))
+        is_brief = task.leads and task.brief
+        if is_brief and (early := GeneralSearch(caller, plan, law, rng).run(brief=True)).verdict.is_against:
+            return early
         search = (DataSearch if task.scope == "data" else GeneralSearch)(caller, plan, law, rng)
         for trial, via in task.leads:
             with suppress(SubjectFailure):  # the caller has it on record

@@ -9,11 +9,13 @@ import click
 import clusteraudit
 from clusteraudit.cli.completion import completer, names
 from clusteraudit.cli.options import Command, option
-from clusteraudit.cli.output import Delivery, output_settings, progress_bar
-from clusteraudit.core.errors import UsageError
+from clusteraudit.cli.output import Delivery, output_settings
+from clusteraudit.cli.status import status
+from clusteraudit.core.errors import Interrupted, UsageError
 from clusteraudit.settings import SETTINGS, settings_of
 
 COMMANDS: list[click.Command] = []
+_ONE_AUDIT = ("check", "measure")
 
 
 def _command(*arguments: click.Argument, busy: str = "") -> Callable[[Callable[..., Any]], None]:
@@ -26,11 +28,17 @@ def _command(*arguments: click.Argument, busy: str = "") -> Callable[[Callable[.
         def run(**given: Any) -> int:
             wanted = {each.name: given.pop(each.name) for each in outputs}
             with Delivery(name, script=given.get("script"), **wanted) as delivery:
-                with progress_bar(busy) as progress:
-                    try:
-                        found = function(**given, progress=progress) if busy else function(**given)
-                    except clusteraudit.Unauditable as error:
-                        found = error.findings
+                try:
+                    with status(busy) as shown:
+                        given |= {"progress": shown.progress} if busy else {}
+                        given |= {"on_result": shown.result} if name in _ONE_AUDIT else {}
+                        found = function(**given)
+                except clusteraudit.Unauditable as error:
+                    found = error.findings
+                except Interrupted as stop:
+                    if isinstance(stop.found, clusteraudit.Reported):
+                        delivery.deliver(stop.found)
+                    raise
                 return delivery.deliver(found)
 
         settings = [*(each for each in settings_of(name).values() if each.name != "data"), *outputs]

@@ -1,12 +1,9 @@
-"""Where results go: standard output or files. Progress and notes go to standard error."""
+"""Where results go: standard output or files. Notes go to standard error."""
 
 import logging
 import os
 import shutil
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TextIO
@@ -22,7 +19,6 @@ from clusteraudit.settings import Setting, Text
 if TYPE_CHECKING:
     from clusteraudit.api.findings import Reported
 
-_QUIET_SECONDS = 10
 _SEARCH = ("check", "batch", "measure", "taxonomy", "recommend")
 
 
@@ -158,33 +154,3 @@ class Delivery:
         for line in asides(out.form, reported.found, on_screen=out.path is None):
             note(line)
         return reported.exit_code
-
-
-@contextmanager
-def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal. In a log, a line now and then, once the run has grown long."""
-    if what and sys.stderr and sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-        # No thread refreshes it: a process with threads cannot fork its workers.
-        with Progress(
-            *(what, BarColumn(), MofNCompleteColumn()),
-            console=Console(stderr=True),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        ) as bar:
-            task = bar.add_task(what, total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
-        return
-    last = time.monotonic()
-
-    def log(done: int, total: int) -> None:
-        nonlocal last
-        if time.monotonic() - last > _QUIET_SECONDS:
-            last = time.monotonic()
-            note(f"{what}: {done} of {total} done")
-
-    yield log

@@ -1,11 +1,20 @@
-"""The one error type for users' mistakes, and the wording that goes with it."""
+"""The one error type for users' mistakes, the wording that goes with it, and Ctrl-C."""
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
 
 
 class UsageError(Exception):
     """Bad usage, a bad file or a bad config. The message names the cause and the fix."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with what had been `found` until then."""
+
+    def __init__(self, found: Any) -> None:
+        super().__init__()
+        self.found = found
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from clusteraudit.core.answers import Answer
 from clusteraudit.core.inputs import Input
 from clusteraudit.engine.tuning import VALUES_PER_CALL
+from clusteraudit.runtime.deadline import seconds_left
 from clusteraudit.subjects.subject import History, Subject, SubjectFailure
 
 
@@ -44,6 +45,8 @@ class Caller:
         """On the smallest input that got two answers."""
         self.lost_process = False
         """Whether the subject has hung or died. More calls may each cost a timeout."""
+        self.observer: Callable[[Input, int | None, Answer], None] | None = None
+        """It is told the first answer to each input. Every call is then watched."""
         self._answers: WeakKeyDictionary[Input, dict[int | None, Answer]] = WeakKeyDictionary()
 
     def knows(self, x: Input, k: int | None) -> bool:
@@ -55,6 +58,7 @@ class Caller:
 
     def run(self, x: Input, k: int | None, *, watch: bool = False) -> Answer:
         """A new call, whatever is remembered."""
+        seconds_left()
         spec = self.subject.spec
         if x.n < (spec.min_objects or 0) or 0 < x.features < (spec.min_features or 0):
             raise SubjectFailure("refused", "the input is below its declared limits", x, k)
@@ -63,7 +67,7 @@ class Caller:
         self.calls += 1
         self.effort += 1 + max(x.values.size / VALUES_PER_CALL, self._calls_for(x.n))
         try:
-            answer = self.subject.call(x, k, watch=watch)
+            answer = self.subject.call(x, k, watch=watch or bool(self.observer))
         except SubjectFailure as failure:
             if failure.how == "refused" or self._is_refusal(failure):
                 raise type(failure)("refused", failure.cause, failure.x, k) from None
@@ -72,6 +76,8 @@ class Caller:
                 self.crash = self._better(self.crash, Incident(failure.x or x, k, (), failure))
             raise
         first = self._answers.setdefault(x, {}).setdefault(k, answer)
+        if first is answer and self.observer:
+            self.observer(x, k, answer)
         if first != answer and x.manner is None:
             self.disagreement = self._better(self.disagreement, Incident(x, k, ()))
         return answer

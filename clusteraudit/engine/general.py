@@ -6,15 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from clusteraudit.core.chance import Rng, pick
+from clusteraudit.core.chance import Rng
 from clusteraudit.core.inputs import Input
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.generate import Generator
 from clusteraudit.engine.judge import Judge, Ruling
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.shrink import smallest
+from clusteraudit.engine.starts import Starts
 from clusteraudit.engine.tally import Tally
-from clusteraudit.engine.tuning import ONWARD_SHARE
+from clusteraudit.engine.tuning import BRIEF_SHARE, ONWARD_SHARE
 from clusteraudit.laws.law import TrialLaw
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Result
@@ -25,8 +26,6 @@ from clusteraudit.subjects.subject import SubjectFailure
 _WORTH_REPEATING = range(4, 37)
 """Objects above the fewest at which repeats pay. With fewer, all code tends to give the same answer."""
 _REPEATS_TO_ADOPT = 200
-_ROOM = 3
-"""Objects beyond k that the smallest counterexamples of common algorithms need."""
 
 
 class GeneralSearch:
@@ -45,25 +44,27 @@ class GeneralSearch:
             return None
         return trial.after if sizes.max() < 1e5 * sizes.min() and trial.after.features < 100 else None
 
-    def violations(self, tally: Tally, sizes: range | None = None) -> Iterator[Ruling]:
-        """Among inputs of those sizes, or of any, until the tally is done."""
+    def violations(self, tally: Tally, sizes: range | None = None, *, sure: bool = False) -> Iterator[Ruling]:
+        """Among inputs of those sizes, or of any, until the tally is done.
+
+        Unless they must be `sure`, the full ruling is left to the end of shrinking where no tie is in sight.
+        """
         judge, plan = self.judge, self.plan
-        starts: list[Input] = []
-        large = [] if sizes else self.generator.large_recipes()[: tally.wanted // 4]
+        starts = Starts(
+            self.generator, [] if sizes else self.generator.large_recipes()[: tally.wanted // 4], sizes
+        )
         while not tally.done:
             trial = None
             try:
-                if not starts and large and tally.effective >= tally.wanted // 3:
-                    starts = self.generator.large_starts(large.pop(0))
-                starts = starts or list(self.generator.starts(pick(self.rng, sizes) if sizes else None))
-                first = judge.answer(x := starts.pop(), plan.k)
+                first = judge.answer(x := starts.next(tally), plan.k)
                 trial = judge.suspects.pop() if judge.suspects else self.law.move(x, plan.k, first, self.rng)
                 repeats = plan.budget.repeats if x.n - plan.survey.fewest_clustered in _WORTH_REPEATING else 1
-                ruling = trial and judge.rule(trial, strict=True, repeats=repeats)
+                ruling = trial and judge.rule(
+                    trial, quick=not (sure or judge.wary), strict=True, repeats=repeats
+                )
             except SubjectFailure as failure:
                 tally.add_failure(failure, trial)
-                if failure.how == "refused" and failure.x and failure.x.n > plan.survey.most:
-                    starts, large = [], []
+                starts.heed(failure)
                 continue
             tally.add(ruling)
             if ruling is None:
@@ -72,23 +73,32 @@ class GeneralSearch:
             if ruling.outcome == "violated":
                 yield ruling
             elif ruling.outcome == "kept" and (onward := self._onward(ruling.trial)):
-                starts.append(onward)
+                starts.put_first(onward)
 
-    def violated(self, found: Ruling, so_far: Result) -> Result:
-        best = smallest(found, self.violations, self.judge, self.plan)
+    def _violated(self, best: Ruling, so_far: Result) -> Result:
         witness = self.judge.witness(best, object_names(best.trial.before, None))
         return replace(
             so_far, verdict=Verdict.VIOLATED, reason=None, witness=witness, calls=self.judge.caller.calls
         )
 
-    def run(self) -> Result:
+    def run(self, *, brief: bool = False) -> Result:
         plan, law = self.plan, self.law
-        tally = Tally(plan, "general", plan.trials or plan.budget.trials * law.trials_factor)
-        found = next(self.violations(tally), None)
+        tally = Tally(plan, "general", plan.trials_of(law))
+        if brief:
+            tally.spent = lambda: tally.effective >= BRIEF_SHARE * tally.wanted
+        for found in self.violations(tally):
+            try:
+                best = smallest(found, self.violations, self.judge, plan)
+            except SubjectFailure as failure:
+                tally.withdraw()
+                tally.add_failure(failure, found.trial)
+                continue
+            if best.outcome == "violated":
+                return self._violated(best, tally.result(law.name, self.judge.caller))
+            tally.withdraw()
+            tally.add(best)
         result = tally.result(law.name, self.judge.caller)
-        if found:
-            return self.violated(found, result)
-        if result.verdict == Verdict.HELD and plan.survey.most < (plan.k or 2) + _ROOM:
+        if result.verdict == Verdict.HELD and not plan.has_room:
             reason = f"with at most {plan.survey.most} objects, there is no room for a counterexample"
             return replace(result, verdict=Verdict.INCONCLUSIVE, reason=reason)
         return result
@@ -110,4 +120,5 @@ class GeneralSearch:
         ruling = self.judge.rule(anonymous, repeats=_REPEATS_TO_ADOPT)
         if ruling.outcome != "violated":
             return None
-        return self.violated(ruling, Result(self.law.name, "general", Verdict.VIOLATED, 1))
+        best = smallest(ruling, self.violations, self.judge, self.plan)
+        return self._violated(best, Result(self.law.name, "general", Verdict.VIOLATED, 1))

@@ -31,7 +31,8 @@ def _up_to(table: Mapping[int, T], n: int, beyond: T) -> T:
 
 
 class Generator:
-    def __init__(self, judge: Judge, plan: Plan, rng: Rng) -> None:
+    def __init__(self, judge: Judge, plan: Plan, rng: Rng, part: int = 0, parts: int = 1) -> None:
+        """Several `parts` together draw what one generator would."""
         self.judge, self.plan, self.rng, self.survey = judge, plan, rng, plan.survey
         self._answer = partial(judge.answer, k=plan.k)
         self._is_measure = judge.caller.subject.spec.is_measure
@@ -39,12 +40,13 @@ class Generator:
         affordable = judge.law.most_objects(plan.kind)
         self._most = min(self.survey.most, affordable + self._extra) if affordable else self.survey.most
         self._most = max(self._most, self.survey.fewest_clustered)
-        self._drawn, self._share, self._was_trivial = 0, rng.random(), False
+        self._drawn, self._share, self._was_trivial = tuning.SMALL_FIRST if part else 0, rng.random(), False
+        self._vain_rescalings = 0
         self._hints, self._styles = Hints(plan.leads.outline.numbers, rng), styles(plan.kind)
         own_chunks = [size for size in self._hints.whole if tuning.FEW_SPARE <= size <= self._most]
         self._chunks = tuning.CHUNKS if plan.leads.outline.unread else own_chunks
         # So that even a short search takes each rare path once.
-        self._first_leads = [pool[0] for pool in plan.leads.pools[: plan.general_trials // 8]]
+        self._first_leads = [pool[0] for pool in plan.leads.pools[part : plan.general_trials // 8 : parts]]
         self._affordable = affordable + self._extra if affordable else None
 
     def _hinted(self, share: float) -> bool:
@@ -205,13 +207,20 @@ class Generator:
             near, far = (middle, far) if self._answer(middle) == answer else (near, middle)
         return [near, far] * tuning.TRIALS_AT_A_BOUNDARY
 
+    def _rescaled(self, x: Input) -> tuple[Input, float] | None:
+        if self._vain_rescalings >= tuning.VAIN_RESCALINGS and not self._chance(tuning.LATE_RESCALING_SHARE):
+            return None
+        found = rescaled(self._answer, x, steps=5, decades=2)
+        self._vain_rescalings = 0 if found else self._vain_rescalings + 1
+        return found
+
     def starts(self, n: int | None = None) -> Iterator[Input]:
         """The first inputs of the next few trials."""
         x = self._draw(n) if n else self._from_lead() or self._draw(self._size())
         self._was_trivial = self._answer(x).trivial
         if self._was_trivial:
             yield x  # it cannot show that a law holds, but it can break one
-            if (found := rescaled(self._answer, x, steps=5, decades=2)) is None:
+            if (found := self._rescaled(x)) is None:
                 return
             x, self._was_trivial = found[0], False
         size = x.n - self._extra

@@ -4,16 +4,17 @@ It says "violated" only if the premise is true of the inputs that the subject go
 false, and neither a tie, nor float64 rounding, nor run-to-run randomness explains that.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, final
 
 import numpy as np
 
 from clusteraudit.core.answers import Answer, Ranking, Score, Tree
 from clusteraudit.core.inputs import Input
+from clusteraudit.core.partition import Partition
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.scores import ranking_excuse, score_excuse
-from clusteraudit.engine.ties import FINE, QUICK, THOROUGH, Ties
+from clusteraudit.engine.ties import FINE, ON_CONTINUOUS_DATA, QUICK, THOROUGH, Ties, is_continuous_data
 from clusteraudit.engine.tree_ties import firm_loss
 from clusteraudit.laws.law import ChangeLaw, Names, RepeatLaw, RunLaw, TrialLaw
 from clusteraudit.laws.measures import tell_scores
@@ -39,14 +40,21 @@ class Ruling:
     second: Answer | None = None
     loss: Loss = ()
     """Under a law about trees, what the second fails to keep."""
+    sure: bool = False
+    """Whether the full judge made it. No other violation is ever reported."""
 
 
 class Judge:
-    def __init__(self, caller: Caller, law: TrialLaw, jitter_runs: int = THOROUGH) -> None:
-        self.caller, self.law, self._jitter_runs = caller, law, jitter_runs
+    def __init__(
+        self, caller: Caller, law: TrialLaw, jitter_runs: int = THOROUGH, *, expects_ties: bool = False
+    ) -> None:
+        """It `expects_ties` if the data has equal values, which a change of it may hide."""
+        self.caller, self.law, self._jitter_runs, self._expects_ties = caller, law, jitter_runs, expects_ties
         self.ties = Ties(caller)
         self.suspects: list[Trial] = []
         """For a law of one run, the inputs that broke it while they were run for another purpose."""
+        self.wary = False
+        """Whether it has had to excuse a trial. Until then, a search can leave the full ruling to the end."""
 
     def answer(self, x: Input, k: int | None) -> Answer:
         if not isinstance(self.law, RunLaw) or self.caller.knows(x, k):
@@ -56,37 +64,47 @@ class Judge:
             self.suspects = [*self.suspects[-3:], Trial(x, k)]
         return answer
 
+    def admits(self, trial: Trial, first: Partition) -> bool:
+        """Whether the trial counts. If a large one then breaks the law, its premise is checked in full."""
+        after = trial.after
+        if after and not (after.is_possible and trial.before.keeps_the_rest(after, trial.rows)):
+            return False
+        return self._glance(trial, first) or self.law.premise(trial, first)
+
+    def observe(self, trial: Trial, repeats: int = 1) -> Ruling:
+        """What the answers alone say. Its "violated" may still be a tie, rounding or chance."""
+        law, first = self.law, self.answer(trial.before, trial.k)
+        if not self.admits(trial, first):
+            return Ruling("void", trial, first)
+        second = self._second(trial, first, repeats)
+        if law.conclusion(trial, first, second or first):
+            return Ruling("kept", trial, first, second)
+        is_void = self._is_large(trial) and not law.premise(trial, first)
+        return Ruling("void" if is_void else "violated", trial, first, second)
+
     def rule(self, trial: Trial, *, quick: bool = False, strict: bool = False, repeats: int = 1) -> Ruling:
         """A `quick` ruling is not sure enough to report. A `strict` one wants a first input free of ties.
 
         `repeats` is how often a law about repeats may run the input again.
         """
-        law, first = self.law, self.answer(trial.before, trial.k)
-        if trial.after and not (
-            trial.after.is_possible and trial.before.keeps_the_rest(trial.after, trial.rows)
-        ):
-            return Ruling("void", trial, first)
-        glanced = self._glance(trial, first)
-        if not glanced and not law.premise(trial, first):
-            return Ruling("void", trial, first)
-        second = self._second(trial, first, repeats)
-        outcome: Outcome
-        if law.conclusion(trial, first, second or first):
-            outcome = "kept"
-        elif glanced and not law.premise(trial, first):
-            outcome = "void"
-        elif isinstance(law, TreeLaw):
-            loss = firm_loss(self.caller, law, trial, QUICK if quick else self._jitter_runs, strict)
-            if not isinstance(loss, Excuse):
-                return Ruling("violated", trial, first, second, loss)
-            outcome = loss
+        if (seen := self.observe(trial, repeats)).outcome != "violated":
+            return seen
+        jitter_runs = QUICK if quick else self._jitter_runs
+        if not (quick or self.wary or self._expects_ties) and is_continuous_data(trial.before):
+            jitter_runs = ON_CONTINUOUS_DATA
+        if isinstance(self.law, TreeLaw):
+            found = firm_loss(self.caller, self.law, trial, jitter_runs, strict)
         else:
-            outcome = self._excuse(trial, first, QUICK if quick else self._jitter_runs, strict) or "violated"
-        return Ruling(outcome, trial, first, second)
+            found = self._excuse(trial, seen.first, jitter_runs, strict) or ()
+        if isinstance(found, Excuse):
+            self.wary = True
+            return replace(seen, outcome=found)
+        return replace(seen, loss=found, sure=not quick)
 
-    def confirm(self, quick: Ruling, *, strict: bool = False) -> Ruling:
+    def confirm(self, found: Ruling, *, strict: bool = False) -> Ruling:
         """The full ruling on the same trial. Two answers to one input need no more proof."""
-        return quick if isinstance(self.law, RepeatLaw) else self.rule(quick.trial, strict=strict)
+        is_repeat = isinstance(self.law, RepeatLaw)
+        return found if found.sure or is_repeat else self.rule(found.trial, strict=strict)
 
     def _second(self, trial: Trial, first: Answer, repeats: int) -> Answer | None:
         if isinstance(self.law, RepeatLaw):
@@ -94,14 +112,14 @@ class Judge:
             return next((answer for answer in again if answer != first), first)
         return self.answer(trial.after, trial.k_after) if trial.after else None
 
-    def _glance(self, trial: Trial, first: Answer) -> bool:
-        """Whether a large trial meets the premise among some of its objects.
+    def _is_large(self, trial: Trial) -> bool:
+        return trial.before.n >= 6 * _GLANCE and isinstance(self.law, ChangeLaw) and self.law.pair_by_pair
 
-        That is enough to count it as effective. If it then breaks the law, every pair is checked.
-        """
-        n = trial.before.n
-        if n < 6 * _GLANCE or not isinstance(self.law, ChangeLaw) or not self.law.pair_by_pair:
+    def _glance(self, trial: Trial, first: Partition) -> bool:
+        """Whether a large trial meets the premise among some of its objects."""
+        if not self._is_large(trial):
             return False
+        n = trial.before.n
         rows = np.arange(self.caller.calls % 5, n, n // _GLANCE)
         part = trial.keeping(rows)
         return part is not None and self.law.premise(part, first.take(rows))

@@ -19,8 +19,11 @@ from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.sampling import samples_of
 from clusteraudit.engine.shrink import plainest_change
 from clusteraudit.engine.tally import Tally
-from clusteraudit.engine.tuning import SWEPT_PER_TRIAL
-from clusteraudit.laws.law import ChangeLaw, TrialLaw
+from clusteraudit.engine.ties import is_continuous_data
+from clusteraudit.engine.tuning import EMBEDDED_SAMPLE, SWEPT_PER_TRIAL
+from clusteraudit.laws.law import ChangeLaw, RepeatLaw, TrialLaw
+from clusteraudit.laws.point_moves import embeddable
+from clusteraudit.laws.room import with_more_room
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Impact, Result
 from clusteraudit.results.verdict import Excuse, Verdict
@@ -29,6 +32,9 @@ from clusteraudit.subjects.subject import SubjectFailure
 
 UNTIED = "the data has ties, and the partition still changes once a tiny jitter has broken them"
 _FINALISTS = 3
+_RULED = 2
+"""So many violations that needed no excuse show that the data's answer rests on no tie."""
+_DOUBTS = (Excuse.TIE, Excuse.ROUNDING, Excuse.NOISE)
 
 
 def _moved(ruling: Ruling) -> Ints:
@@ -40,6 +46,12 @@ def _was_adjusted(x: Input, trial: Trial) -> bool:
     return trial.before is not x and not (trial.after and trial.after.manner)
 
 
+def sweeps_rows(plan: Plan, law: TrialLaw) -> bool:
+    """Whether a law that holds on the data gets one more trial for each row."""
+    affordable = len(plan.data) == 1 and plan.data[0].n <= SWEPT_PER_TRIAL * plan.trials_of(law, "data")
+    return law.for_row is not None and affordable and not plan.trials
+
+
 class _Violations:
     """Those that quick rulings found. Only the largest and the mildest few are kept whole."""
 
@@ -47,6 +59,8 @@ class _Violations:
         self.law = law
         self.largest: list[tuple[int, Ruling]] = []
         self.mildest: list[tuple[float, Ruling]] = []
+        self.first: Ruling | None = None
+        """It has had a quick ruling, which the largest may lack."""
         self.curve: list[tuple[float, int]] = []
         self.moves: Counter[int] = Counter()
 
@@ -59,6 +73,7 @@ class _Violations:
         if self.law.size:
             self.curve.append((size, len(moved)))
         if violated:
+            self.first = self.first or ruling
             ids = ruling.trial.before.ids
             self.moves.update((moved if ids is None else ids[moved]).tolist())
             self.largest = sorted([*self.largest, (len(moved), ruling)], key=lambda each: -each[0])[
@@ -70,7 +85,9 @@ class _Violations:
 class DataSearch:
     def __init__(self, caller: Caller, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.caller, self.plan, self.law, self.rng = caller, plan, law, rng
-        self.judge, self.found = Judge(caller, law, plan.budget.jitter_runs), _Violations(law)
+        self._expects_ties = not all(map(is_continuous_data, plan.data))
+        self.judge = Judge(caller, law, plan.budget.jitter_runs, expects_ties=self._expects_ties)
+        self.found = _Violations(law)
 
     def _samples(self) -> list[Input]:
         plan, whole = self.plan, self.plan.data[0]
@@ -79,7 +96,9 @@ class DataSearch:
             limit = min(limit, max(plan.budget.sample_objects, 3 * plan.survey.fewest_clustered))
         if limit is None or whole.n <= (size := max(limit, 4 * (plan.k or 0))):
             return list(plan.data)
-        return samples_of(whole, size, self.rng)
+        if size == embeddable(plan.kind):
+            size = max(min(size, EMBEDDED_SAMPLE), 4 * (plan.k or 0), 3 * plan.survey.fewest_clustered)
+        return samples_of(whole, min(size, whole.n), self.rng)
 
     def _next_ruling(self, samples: list[Input], tally: Tally) -> Ruling | None:
         """Each sample serves for a block of trials. A law of one run first gets it as it is."""
@@ -90,13 +109,25 @@ class DataSearch:
         if trial and trial.after is None and turn == 0:
             trial = Trial(x, k)
         if trial and trial.after and _was_adjusted(x, trial) and judge.answer(trial.before, trial.k) != first:
-            return Ruling(Excuse.ROOM if self.caller.repeats(x, k, 2) else Excuse.NOISE, trial, first, first)
-        return trial and judge.rule(trial, quick=True)
+            if tally.outcomes[Excuse.ROOM] < _RULED and not self.caller.repeats(x, k, 2):
+                return Ruling(Excuse.NOISE, trial, first, first)
+            if (roomier := with_more_room(x, trial, lambda y: judge.answer(y, k) == first)) is None:
+                return Ruling(Excuse.ROOM, trial, first, first)
+            trial = roomier
+        # More violations only refine how much moves, and those that are reported get their ruling later.
+        violations, excused = tally.outcomes["violated"], sum(tally.outcomes[each] for each in _DOUBTS)
+        is_plain = violations >= _RULED + 2 * excused
+        return trial and (judge.observe(trial) if is_plain else judge.rule(trial, quick=True))
 
-    def _confirmed(self, candidates: list[Ruling]) -> Ruling:
-        """The first that withstands the full judge, else the ruling on the last."""
+    def _confirmed(self, candidates: list[Ruling], *, quick: bool = False) -> Ruling:
+        """The first that withstands the judge, else the ruling on the last."""
+        judge = self.judge
         for candidate in candidates:
-            if (ruling := self.judge.confirm(candidate)).outcome == "violated":
+            is_quick = (
+                quick and not (judge.wary and self._expects_ties) and not isinstance(self.law, RepeatLaw)
+            )
+            ruling = judge.rule(candidate.trial, quick=True) if is_quick else judge.confirm(candidate)
+            if ruling.outcome == "violated":
                 break
         return ruling
 
@@ -107,6 +138,7 @@ class DataSearch:
             try:
                 if self.found.largest and (tally.done or tally.outcomes["violated"] >= enough):
                     candidates, self.found.largest = [ruling for _, ruling in self.found.largest], []
+                    candidates += [each for each in [self.found.first] if each and each not in candidates]
                     if (ruling := self._confirmed(candidates)).outcome == "violated":
                         return ruling
                     tally.retract(ruling.outcome)
@@ -130,13 +162,20 @@ class DataSearch:
         start, low, high = candidates[0], 0.0, 1.0
         try:
             for _ in range(self.plan.budget.bisections if start.trial.before.values.size <= 250_000 else 2):
-                ruling = self.judge.rule(start.trial.milder((low + high) / 2), quick=True)
+                milder = start.trial.milder((low + high) / 2)
+                if milder.after and start.trial.after and milder.after.equals(start.trial.after):
+                    break  # such a change has no milder form
+                ruling = (
+                    self.judge.rule(milder, quick=True)
+                    if self._expects_ties and self.judge.wary
+                    else self.judge.observe(milder)
+                )
                 if ruling.outcome == "violated" and ruling.first == start.first:
                     high = (low + high) / 2
                     candidates.insert(0, ruling)
                 else:
                     low = (low + high) / 2
-            ruling = self._confirmed(candidates[:4])
+            ruling = self._confirmed(candidates[:4], quick=True)
         except SubjectFailure:
             return worst
         return ruling if ruling.outcome == "violated" else worst
@@ -177,8 +216,7 @@ class DataSearch:
     def run(self) -> Result:
         result = self._by_moves()
         plan, x, for_row = self.plan, self.plan.data[0], self.law.for_row
-        affordable = len(plan.data) == 1 and x.n <= SWEPT_PER_TRIAL * plan.data_trials(x)
-        if result.verdict != Verdict.HELD or for_row is None or plan.trials or not affordable:
+        if result.verdict != Verdict.HELD or for_row is None or not sweeps_rows(plan, self.law):
             return result
         rows = cycle(range(x.n))
         law = replace(self.law, move=lambda x, k, *_: for_row(x, k, next(rows)))
@@ -188,7 +226,7 @@ class DataSearch:
 
     def _by_moves(self) -> Result:
         law, k, samples = self.law, self.plan.k, self._samples()
-        tally, n = Tally(self.plan, "data", self.plan.data_trials(samples[0])), samples[0].n
+        tally, n = Tally(self.plan, "data", self.plan.data_trials(samples[0], law)), samples[0].n
         try:
             reasons = [law.unfit(x, k, self.judge.answer(x, k)) for x in samples]
         except SubjectFailure as failure:
@@ -220,7 +258,7 @@ class DataSearch:
         if not untied:
             return None
         self.rng = same_changes
-        again = self._search(untied, Tally(self.plan, "data", self.plan.data_trials(samples[0])))
+        again = self._search(untied, Tally(self.plan, "data", self.plan.data_trials(samples[0], self.law)))
         return (
             replace(again, reason=UNTIED, excused=tied.excused) if again.verdict == Verdict.VIOLATED else None
         )

@@ -1,11 +1,14 @@
 """What every search of one audit shares."""
 
+import math
 from dataclasses import dataclass
 
 from clusteraudit.core.inputs import Input
 from clusteraudit.engine import tuning
 from clusteraudit.engine.reading.leads import Leads
 from clusteraudit.engine.survey import Survey
+from clusteraudit.laws.law import TrialLaw
+from clusteraudit.results.verdict import Scope
 from clusteraudit.subjects.subject import SubjectFailure
 
 
@@ -23,6 +26,7 @@ class Plan:
     crashes_known: bool = False
     """Whether the user accepts that it crashes, so that the other laws are judged on what it answers."""
     leads: Leads = Leads()  # noqa: RUF009
+    deadline: float = math.inf
 
     @property
     def budget(self) -> tuning.Budget:
@@ -31,6 +35,17 @@ class Plan:
     @property
     def general_trials(self) -> int:
         return self.trials or self.budget.trials
+
+    @property
+    def has_room(self) -> bool:
+        """Whether generated inputs are large enough for a counterexample."""
+        return self.survey.most >= (self.k or 2) + tuning.ROOM
+
+    def trials_of(self, law: TrialLaw, scope: Scope = "general") -> int:
+        """On the data, for a law that takes it whole."""
+        if scope == "data":
+            return self.data_trials(self.data[0], law)
+        return self.trials or self.budget.trials * law.trials_factor
 
     @property
     def is_short(self) -> bool:
@@ -44,9 +59,10 @@ class Plan:
         is_ours = x is not None and x.ids is None and self.leads.is_large(x, self.survey.most)
         return (is_out and is_ours) or self.survey.is_refusal(failure)
 
-    def data_trials(self, x: Input) -> int:
+    def data_trials(self, x: Input, law: TrialLaw) -> int:
         size = x.values.size if x.features else x.values.size // tuning.PAIRS_PER_COORDINATE
         if x.sparse:
             size = x.values.size * tuning.COORDINATES_PER_EDGE
         affordable = (trials for most, trials in self.budget.data_trials if size <= most)
-        return self.trials or next(affordable, tuning.TRIALS_ON_LARGE_DATA)
+        usual = next(affordable, tuning.TRIALS_ON_LARGE_DATA)
+        return self.trials or (min(usual, tuning.TRIALS_OF_FEW_CHANGES) if law.has_few_changes else usual)

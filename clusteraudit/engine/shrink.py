@@ -8,6 +8,7 @@ from itertools import islice
 from clusteraudit.engine import simplify
 from clusteraudit.engine.judge import Judge, Ruling
 from clusteraudit.engine.plan import Plan
+from clusteraudit.engine.survey import beyond_three
 from clusteraudit.engine.tally import Tally
 from clusteraudit.laws.trial import Trial
 from clusteraudit.subjects.subject import SubjectFailure
@@ -60,7 +61,7 @@ class _Shrinker:
                 break
 
     def confirmed(self) -> Ruling:
-        """The simplest step that withstands the full judge. The first one already has."""
+        """The simplest step that withstands the full judge, or else the first one, however sure that is."""
         back = 1
         while back < len(self.trail):
             with suppress(SubjectFailure):
@@ -80,7 +81,10 @@ def plainest_change(judge: Judge, found: Ruling) -> Ruling:
 
 
 def shrunk(judge: Judge, found: Ruling, fewest: int, calls: int, *, polish: bool) -> Ruling:
-    """A simpler violation, within about that many calls. Without `polish`, it only gets fewer objects."""
+    """A simpler violation, within about that many calls. Without `polish`, it only gets fewer objects.
+
+    It is as sure as the one found, unless more shrinking is to come and nothing has needed an excuse.
+    """
     shrinker, drop = _Shrinker(judge, found, calls), partial(simplify.drop_objects, fewest=fewest)
     if polish:
         shrinker.run_all(drop, judge.law.simpler, *simplify.POLISH)
@@ -88,7 +92,7 @@ def shrunk(judge: Judge, found: Ruling, fewest: int, calls: int, *, polish: bool
         shrinker.run(simplify.whole_distances)
     else:
         shrinker.run_all(drop, partial(simplify.merge_objects, fewest=fewest + 1))
-    return shrinker.confirmed()
+    return shrinker.confirmed() if polish or judge.wary else shrinker.trail[-1]
 
 
 def _tally(judge: Judge, plan: Plan, wanted: int, last_call: float) -> Tally:
@@ -99,12 +103,12 @@ def _with_fewest_objects(found: Ruling, search: Search, judge: Judge, plan: Plan
     """Shrinking alone gets stuck, so this also searches among small inputs."""
     survey, calls = plan.survey, plan.budget.shrinking_calls
     best = shrunk(judge, found, survey.fewest, calls // 2, polish=False)
-    low, tried, last_call = survey.fewest_clustered + 1, 0, judge.caller.effort + max(2 * calls, 500)
-    while (
-        (n := best.trial.objects) > low
-        and tried < 3 * plan.general_trials
-        and judge.caller.effort < last_call
-    ):
+    low, tried, start = survey.fewest_clustered + 1, 0, judge.caller.effort
+    while (n := best.trial.objects) > low and tried < 3 * plan.general_trials:
+        excess = (n - low) / (low - beyond_three(plan.k))
+        last_call = start + min(excess * plan.budget.smaller_calls, max(2 * calls, 500))
+        if judge.caller.effort >= last_call:
+            break
         end = min(n, low + 3 if n < low + 10 or tried < 100 else low + n // 2)
         portion = _tally(judge, plan, min(50, plan.general_trials), last_call)
         if other := next(search(portion, range(low, end)), None):
@@ -116,7 +120,7 @@ def _with_fewest_objects(found: Ruling, search: Search, judge: Judge, plan: Plan
     return best
 
 
-def smallest(found: Ruling, search: Search, judge: Judge, plan: Plan) -> Ruling:
+def _simplest(found: Ruling, search: Search, judge: Judge, plan: Plan) -> Ruling:
     survey, calls = plan.survey, plan.budget.shrinking_calls
     best = shrunk(judge, _with_fewest_objects(found, search, judge, plan), survey.fewest, calls, polish=True)
     x = best.trial.before
@@ -130,3 +134,13 @@ def smallest(found: Ruling, search: Search, judge: Judge, plan: Plan) -> Ruling:
         if simplify.is_tidy(best.trial):
             break
     return best
+
+
+def smallest(found: Ruling, search: Search, judge: Judge, plan: Plan) -> Ruling:
+    """A violation that has withstood the full judge. If the one found does not, the ruling on that."""
+    with suppress(SubjectFailure):  # the caller has it on record
+        if (best := judge.confirm(_simplest(found, search, judge, plan), strict=True)).outcome == "violated":
+            return best
+    judge.wary = True
+    found = judge.confirm(found, strict=True)
+    return _simplest(found, search, judge, plan) if found.outcome == "violated" else found

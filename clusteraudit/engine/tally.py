@@ -74,6 +74,12 @@ class Tally:
         if failure.fatal or in_manner or not (is_exotic or is_beyond or self.plan.crashes_known):
             self.errors.append(failure)
 
+    def withdraw(self) -> None:
+        """The last trial, a violation, is to be counted anew."""
+        self.outcomes["violated"] -= 1
+        self.tried -= 1
+        self.effective -= 1
+
     def retract(self, outcome: Outcome) -> None:
         """What a quick ruling took for violations, the full judge found to be this."""
         hasty = self.outcomes.pop("violated", 0)

@@ -30,6 +30,9 @@ QUICK, THOROUGH = 2, 16
 """Jittered runs per input. Two inputs that share their possible answers look firm and different
 with a chance of at most 4**-runs, so only a thorough ruling is ever reported."""
 
+ON_CONTINUOUS_DATA = 8
+"""Enough for one ruling, where no two values of the data are equal and no trial has needed an excuse."""
+
 _UNTIED, _MOST_UNTIED = 1e-7, 100
 """The share of the largest by which all distances must differ, which among more objects they seldom do."""
 
@@ -38,6 +41,10 @@ _STEPS_PER_JITTER = 3
 
 Firmness = Literal["firm", "tie", "noise"]
 Steps = Callable[[Input, int], Iterator[Input] | None]
+
+
+def is_continuous_data(x: Input) -> bool:
+    return x.ids is not None and len(np.unique(x.values)) == x.values.size
 
 
 def is_blind_to_jitter(metric: Any, x: Input) -> bool:
@@ -128,8 +135,9 @@ class Ties:
             return tie
         if any(law.conclusion(trial, first, other) for other in other_seconds):
             return tie
+        times = 3 if jitter_runs > ON_CONTINUOUS_DATA else 1
         if jitter_runs > QUICK and not (
-            caller.repeats(before, trial.k) and caller.repeats(after, trial.k_after)
+            caller.repeats(before, trial.k, times) and caller.repeats(after, trial.k_after, times)
         ):
             return Excuse.NOISE if old == new == "firm" and not (before.has_zeros or after.has_zeros) else tie
         return None

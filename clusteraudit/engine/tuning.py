@@ -23,6 +23,8 @@ class Budget:
     """For each partition."""
     data_trials: tuple[tuple[int, int], ...] = ((20_000, 100), (250_000, 50))
     """Up to so many coordinates, so many trials on the data."""
+    smaller_calls: int = 25_000
+    """In the search for a smaller witness, if the one found is twice as large as need be; and so on."""
     data_violations: float = 0.2
     """The share of those at which more violations only refine how much moves."""
     bisections: int = 8
@@ -41,6 +43,8 @@ class Budget:
     """Times BOUNDARY_SHARES."""
     realistic_share: float = 0.1
     """Of inputs that are like real data. The built-ins have no shortcuts for those."""
+    shares_calls: bool = True
+    """Whether laws share inputs and witnesses. Where a call costs less than a trial, that saves nothing."""
 
     def repeats_on(self, x: Input) -> int:
         """`replay_repeats`, or fewer on a large input."""
@@ -51,6 +55,7 @@ _HEAVY = Budget(
     trials=100,
     most_objects=70,
     shrinking_calls=160,
+    smaller_calls=1400,
     richness_inputs=100,
     data_trials=((5_000, 30),),
     data_violations=0.1,
@@ -68,6 +73,7 @@ BUDGETS: dict[Cost, Budget] = {
         richness_inputs=1500,
         restarts=0,
         realistic_share=0,
+        shares_calls=False,
     ),
     "light": Budget(
         trials=1000,
@@ -78,21 +84,33 @@ BUDGETS: dict[Cost, Budget] = {
         replay_repeats=4000,
         restarts=4,
     ),
-    "medium": Budget(trials=500, most_objects=140, shrinking_calls=800, richness_inputs=500),
+    "medium": Budget(
+        trials=500, most_objects=140, shrinking_calls=800, richness_inputs=500, smaller_calls=200
+    ),
     "heavy": _HEAVY,
     "process-per-call": replace(_HEAVY, trials=60, sample_objects=None),
 }
 LIGHT_LINES, HEAVY_LINES = 2_500, 60_000
 """Lines of Python in one call on about 20 objects: below the first it is light, and from the second heavy."""
 TRIALS_ON_LARGE_DATA = 20
+TRIALS_OF_FEW_CHANGES = 24
+"""On the data, where a law has a handful of changes, and its trials otherwise differ in row order alone."""
+ROOM = 3
+"""Objects beyond k that the smallest counterexamples of common algorithms need."""
+SCREEN_PARTS, TRIALS_PER_PART = 4, {"data": 50, "general": 100}
+"""Laws that are searched together are so in several parts, which can run side by side."""
 PAIRS_PER_COORDINATE = 20
 """A matrix costs as much as points with this many times fewer values."""
 COORDINATES_PER_EDGE = 5
 """And a graph as much as points with this many times more."""
+BRIEF_SHARE = 0.1
+"""Of its own trials, which a law gets before it falls back on what the shared search has met."""
 FEW_TRIALS = 200
 """Below this, common violations go unseen."""
 SWEPT_PER_TRIAL = 5
 """Each row of the data comes first and last, if there are at most this many rows for each trial."""
+EMBEDDED_SAMPLE = 200
+"""Objects in a sample under a law that gives each point a dimension: a call then costs their cube."""
 SAMPLES = 5
 """Of data that is too large for a subject or a law."""
 
@@ -131,6 +149,8 @@ DISTORTIONS = (0.3, 1.0, 2.5)
 BISECTIONS = (5, 9, 12, 12, 15, 18, 24, 29)
 GROUPED_SHARE, GROUPED_ABOVE = 0.8, 8
 """Of distortions in which whole groups move together, as many objects need."""
+VAIN_RESCALINGS, LATE_RESCALING_SHARE = 10, 0.2
+"""Once another scale has not helped that many trivial answers in a row, only that share is given one."""
 TRIALS_AT_A_BOUNDARY = 3
 TRIALS_PER_INPUT, TRIALS_PER_LARGE_INPUT = {64: 2, 150: 3}, 5
 """By the most objects. Trials that share an input save calls, and large inputs are rare."""

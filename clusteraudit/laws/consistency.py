@@ -64,6 +64,7 @@ def _law(
         size=stretch,
         unit=STRETCH,
         pair_by_pair=True,
+        includes=("inner-consistency", "outer-consistency") if inner and outer else (),
         most_objects=lambda kind: embeddable(kind) if inner else carriable(kind),
         prepare=lambda x, rng: in_general_position(x, rng) if not outer and rng.random() < 0.4 else x,
     )

@@ -130,6 +130,7 @@ def _law(name: str, as_tree: bool, kept: str, meaning: str, matters: str, exampl
         unfit=partial(_unfit, as_tree),
         prepare=in_general_position,
         most_objects=lambda kind: 40,
+        includes=() if as_tree else ("mct-coherence",),
     )
 
 

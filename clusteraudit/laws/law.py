@@ -83,6 +83,8 @@ class TrialLaw(Law):
     """The most on which a trial is affordable."""
     trials_factor: int = 1
     """How many times the usual trials it needs in general."""
+    has_few_changes: bool = False
+    """Whether its trials on the data soon differ in nothing but the order of the rows."""
     for_row: Callable[[Input, int | None, int], Trial] | None = None
     """A trial for each row of the data, where chance would pass over the one row that matters."""
 
@@ -93,6 +95,8 @@ class ChangeLaw(TrialLaw):
 
     pair_by_pair: bool = False
     """What is true of a trial's premise is true among any of its objects."""
+    includes: tuple[str, ...] = ()
+    """Narrower laws whose moves are much like its own. A violation of one spares it a search."""
 
 
 class Symmetry(ChangeLaw):

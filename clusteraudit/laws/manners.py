@@ -87,6 +87,7 @@ def _law(
         move=lambda x, k, partition, rng: Trial.mapped(_in_any_order(x, rng), k, InManner(pick(rng, among))),
         premise=premise,
         tell=_tell,
+        has_few_changes=among != (manners.REFERENCE,),
     )
 
 
@@ -205,6 +206,7 @@ REPRESENTATION = ChangeLaw(
     inapplicable=_has_one_form,
     move=_other_form,
     premise=_is_other_form,
+    has_few_changes=True,
     tell=_tell,
 )
 WEIGHTS = ChangeLaw(

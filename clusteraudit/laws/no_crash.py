@@ -48,4 +48,5 @@ NO_CRASH = RunLaw(
     premise=lambda trial, partition: trial.after is None,
     conclusion=lambda *_: True,
     tell=lambda *_: "it gives no answer",
+    has_few_changes=True,
 )

@@ -134,4 +134,5 @@ INPUT_UNCHANGED = RunLaw(
     tell=lambda *_: "it writes into the array that it is given",
     ties_excuse=False,
     prepare=with_strangers,
+    has_few_changes=True,
 )

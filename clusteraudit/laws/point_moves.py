@@ -13,11 +13,11 @@ from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.chance import Rng, decades, pick
-from clusteraudit.core.embedding import missing, raised
 from clusteraudit.core.inputs import Input, Points
 from clusteraudit.core.inputs.metrics import Cosine, OtherMetric
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.consistent_moves import ball, change_matrix, cluster_of, member, shrinkage
+from clusteraudit.laws.room import both_raised
 
 
 def embeddable(kind: type[Input]) -> int | None:
@@ -104,13 +104,6 @@ def _part_way(x: Input, goal: Floats) -> Input | None:
     )
 
 
-def _both_raised(x: Input, old: Floats, new: Floats) -> tuple[Input, Input] | None:
-    """Points for both, with one constant added to all squared distances, which keeps every comparison."""
-    constant = 1.001 * max(missing(new), 0.0 if old is x.pairs else missing(old))
-    before, after = (x.with_pairs(raised(each, constant)) for each in (old, new))
-    return (before, after) if before and after else None
-
-
 def _in_its_metric(
     x: OtherMetric, partition: Partition, rng: Rng, inner: bool, outer: bool
 ) -> tuple[Input, Input] | None:
@@ -141,8 +134,8 @@ def change_points(
         own = 1 + rng.random(partition.count)[partition.index]
         far = squareform(np.hypot(own[:, None], own), checks=False) * x.pairs.max() * decades(rng, -0.3, 1)
         contracted = np.minimum(x.pairs, pdist(_contracted(x, partition, rng)))
-        return _both_raised(x, np.where(inside, x.pairs, far), np.where(inside, contracted, far))
+        return both_raised(x, np.where(inside, x.pairs, far), np.where(inside, contracted, far))
     goal = x.shared_by_twins(change_matrix(x, partition, rng, inner=True, outer=False))
     if x.features >= x.distinct - 1 and rng.random() < 0.6 and (after := _part_way(x, goal)):
         return x, after
-    return _both_raised(x, x.pairs, goal)
+    return both_raised(x, x.pairs, goal)

@@ -171,4 +171,5 @@ PATH = ChangeLaw(
     size=stretch,
     unit=STRETCH,
     most_objects=MST.most_objects,
+    includes=(MST.name,),
 )

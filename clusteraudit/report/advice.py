@@ -86,7 +86,7 @@ def _faults(audit: Audit) -> Iterator[str]:
     laws = [law for law in audit.laws if phrases.group_of(audit, law) == "implementation"]
     if any(isinstance(each.witness, Crash) for each in audit.results):
         yield "It fails on some valid inputs."
-    elif laws and all(audit.verdict(law) in (Verdict.HELD, Verdict.NOT_APPLICABLE) for law in laws):
+    elif {audit.verdict(law) for law in laws} - {Verdict.NOT_APPLICABLE} == {Verdict.HELD}:
         yield "No fault of implementation was found."
     if broken := [law for law in laws if audit.verdict(law) == Verdict.VIOLATED and law != "no-crash"]:
         on_data = (audit.result(law, "data") for law in broken)
@@ -112,6 +112,7 @@ def _bears_on_axioms(audit: Audit) -> bool:
 def meaning(gated: Gated) -> list[Paragraph]:
     """A few plain sentences: on the user's clusters and the code, and then on the theory."""
     audit, theory = gated.audit, []
+    stopped = f"This audit is unfinished: {audit.unfinished}." if audit.unfinished else ""
     practice = _of_measure(audit) if audit.subject.is_measure else (*_on_this_data(audit), *_faults(audit))
     if _bears_on_axioms(audit):
         theory.append(phrases.conclusion(audit))
@@ -121,4 +122,4 @@ def meaning(gated: Gated) -> list[Paragraph]:
             )
     if any(is_fact(gated, each) for each in audit.results):
         theory.append("A property that it lacks is a fact about it, and no failure.")
-    return [Paragraph(text) for text in (" ".join(practice), " ".join(theory)) if text]
+    return [Paragraph(text) for text in (stopped, " ".join(practice), " ".join(theory)) if text]

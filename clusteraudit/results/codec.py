@@ -313,6 +313,8 @@ def audit_json(audit: Audit, place: Place) -> dict[str, Any]:
         "coverage": audit.coverage and _coverage_json(audit.coverage),
         "results": [result_json(result, place) for result in audit.results],
     }
+    if audit.unfinished:
+        record["unfinished"] = audit.unfinished
     if audit.subject.is_measure:
         record |= {"measure": audit.subject.name, "better": audit.subject.better}
         record |= {"labels_from": audit.labels_from, "score": strict(audit.score)}

@@ -139,6 +139,8 @@ class Audit:
     """Of that clustering, on the rows that were audited."""
     coverage: Coverage | None = None
     """None if no search ran."""
+    unfinished: str | None = None
+    """Why it was stopped early, if it was."""
 
     @property
     def verb(self) -> str:

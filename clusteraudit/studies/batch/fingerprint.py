@@ -65,7 +65,9 @@ def fingerprint(job: Job, sources: Sources, code: str) -> str:
     request = job.request
     files = [*sources.files, *(file for file, *_ in job.replays), *filter(None, [request.data])]
     places = (request.subject.folder, sys.path) if runs_users_code(request.subject) else None
-    settings = replace(request, subject=replace(request.subject, folder=""), laws=(), also=(), cwd="")
+    settings = replace(
+        request, subject=replace(request.subject, folder=""), laws=(), also=(), cwd="", deadline=0
+    )
     laws = [law.name for law in request.laws], [law.name for law in request.also]
     contents = [(str(file), _content(str(file))) for file in files]
     return digest((code, settings, places, laws, job.arguments, contents))

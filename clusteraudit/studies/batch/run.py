@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from clusteraudit.audit.job import Job, run_job
-from clusteraudit.audit.run import Progress
-from clusteraudit.core.errors import UsageError
+from clusteraudit.audit.job import Job, gated, run_job
+from clusteraudit.audit.run import Progress, unstarted
+from clusteraudit.core.errors import Interrupted, UsageError
 from clusteraudit.core.wording import count
 from clusteraudit.data.load import load
 from clusteraudit.results.gate import Exit, Gated
@@ -39,16 +39,17 @@ def _contained(job: Job, jobs: int | None, watch: bool) -> tuple[Gated, Used | N
 
 def run_config(path: str, settings: Settings, progress: Progress) -> list[Gated]:
     """In the order of the file."""
-    entries = read_config(path, settings.folder)
+    deadline, entries = settings.deadline, read_config(path, settings.folder)
     journal = Journal(Path(settings.resume)) if settings.resume else None
     jobs, sources = [entry.job for entry in entries], preflight(entries, settings.jobs)
+    jobs = [replace(job, request=replace(job.request, deadline=deadline)) for job in jobs]
     if settings.strict:
         jobs = [replace(job, gate=replace(job.gate, strict=True)) for job in jobs]
     for job, own in zip(jobs, sources, strict=True) if outputs_at_risk() else ():
         spare([path, job.request.data, *own.files, *with_imports(job.request.law_file)])
     files = [*map(journal.path, jobs, sources)] if journal else []
     saved = (journal.load(file, job) for file, job in zip(files, jobs, strict=False) if journal)
-    done = {place: gated for place, gated in enumerate(saved) if gated}
+    done = {place: found for place, found in enumerate(saved) if found}
     if done:
         logging.getLogger("clusteraudit").info(
             f"Reusing {count(len(done), 'finished audit')} from {settings.resume}."
@@ -69,20 +70,30 @@ def run_config(path: str, settings: Settings, progress: Progress) -> list[Gated]
     inner = settings.jobs if len(todo) == 1 and not settings.scheduler else 1
     work = partial(_contained, jobs=inner, watch=journal is not None)
     progress(len(done), len(jobs))
-    with (
-        on_scheduler(settings.scheduler),
-        Workers(work, None if settings.scheduler else settings.jobs) as workers,
-    ):
-        for number, (gated, used) in workers.map(todo, packed):
-            done[place := todo[number]] = gated
-            # A file that was edited meanwhile leaves it open which version was audited.
-            unchanged = journal and journal.path(jobs[place], sources[place]) == files[place]
-            if journal and unchanged and used and not _met_an_error(gated):
-                journal.save(files[place], gated, used)
-            progress(len(done), len(jobs))
+    try:
+        with (
+            on_scheduler(settings.scheduler),
+            Workers(work, None if settings.scheduler else settings.jobs) as workers,
+        ):
+            for number, (found, used) in workers.map(todo, packed):
+                done[place := todo[number]] = found
+                # A file that was edited meanwhile leaves it open which version was audited.
+                unchanged = journal and journal.path(jobs[place], sources[place]) == files[place]
+                if journal and unchanged and used and not _may_differ(found.audit):
+                    journal.save(files[place], found, used)
+                progress(len(done), len(jobs))
+    except KeyboardInterrupt as stop:
+        if isinstance(stop, Interrupted):  # the audit that ran in this process
+            done[next(place for place in todo if place not in done)] = stop.found
+        known = [
+            done.get(place) or gated(job, unstarted(job.request, stop)) for place, job in enumerate(jobs)
+        ]
+        raise Interrupted(known) from None
     return [done[place] for place in range(len(jobs))]
 
 
-def _met_an_error(gated: Gated) -> bool:
-    """A timeout, or a lack of memory, may not come again."""
-    return bool(gated.audit.failure) or any(each.verdict == Verdict.ERROR for each in gated.audit.results)
+def _may_differ(audit: Audit) -> bool:
+    """A time limit, a timeout or a lack of memory may not come again."""
+    return bool(audit.failure or audit.unfinished) or any(
+        each.verdict == Verdict.ERROR for each in audit.results
+    )

@@ -7,7 +7,7 @@ from functools import partial
 from clusteraudit.audit.lineup import check_reading, refuse_without_data
 from clusteraudit.audit.prepare import check_k, check_k_range
 from clusteraudit.audit.request import Request
-from clusteraudit.audit.run import Progress, run_audit
+from clusteraudit.audit.run import Progress, Watch, run_audit
 from clusteraudit.core.errors import UsageError
 from clusteraudit.laws import LAWS, find_laws
 from clusteraudit.laws.law import Law
@@ -40,7 +40,7 @@ def _attempt(request: Request, optional: bool, jobs: int | None = 1, progress: P
             progress(done, total)
 
     try:
-        audit = run_audit(request, jobs, advance)
+        audit = run_audit(request, jobs, Watch(advance))
     except UsageError as error:
         # Once the search has begun, the subject has taken the data and the k: the mistake is elsewhere.
         return _refused(request, str(error), optional and not searching)

@@ -1,0 +1,83 @@
+"""Laws that are searched together need fewer calls, and no fault is lost or blamed on another law."""
+
+import shlex
+
+import pytest
+
+from clusteraudit.laws import CHAINED
+
+POINTS = ("--takes", "points", "-k", 3)
+CHAIN = ",".join(law.name for law in CHAINED)
+WITH_RUNS = f"{CHAIN},cluster-count,duplicates-together,input-unchanged"
+COUNTED = "def cluster(x, k):\n    open('calls', 'a').write('.')\n    return cut(distances(x), k)"
+
+FAULTS = {
+    "scale-invariance": "d = distances(x); return cut(d, k, 'complete' if 0 < d.max() < 1e-9 else 'single')",
+    "permutation-invariance": "d = distances(x); d[0] *= 2; d[:, 0] *= 2; return cut(d, k)",
+    "rotation-invariance": "return cut(np.abs(x[:, None] - x).sum(axis=2), k)",
+    "translation-invariance": "d = distances(x); far = np.linalg.norm(x.mean(axis=0)) > 1e7 * d.max()\n"
+    "    return cut(d, k, 'complete' if far else 'single')",
+    "cluster-count": "return cut(distances(x), k - (len(np.unique(x, axis=0)) > 30))",
+    "input-unchanged": "labels = cut(distances(x), k); x[0] += len(x) > 30; return labels",
+}
+
+
+def violated(report, scope="general"):
+    return {
+        each["law"] for each in report["results"] if (each["scope"], each["verdict"]) == (scope, "violated")
+    }
+
+
+@pytest.mark.parametrize("law", FAULTS)
+def test_a_fault_is_found_among_the_others_and_only_its_law_is_blamed(audit, subject, law):
+    algo = subject(f"def cluster(x, k):\n    {FAULTS[law]}")
+    report = audit("--algo", algo, *POINTS, "--law", WITH_RUNS, "--trials", 100)
+    assert violated(report) == {law}
+    assert {each["trials"] for each in report["results"] if each["law"] != law} == {100}
+
+
+def test_the_chain_takes_few_calls_and_the_report_counts_each_once(audit, subject, tmp_path):
+    algo = subject(COUNTED)
+    report = audit("--algo", algo, *POINTS, "--law", CHAIN, "--trials", 200, "--folder", tmp_path)
+    alone = audit("--algo", algo, *POINTS, "--law", "scale-invariance", "--trials", 200, "--folder", tmp_path)
+    together, one = (sum(each["calls"] for each in found["results"]) for found in (report, alone))
+    assert {(each["verdict"], each["trials"]) for each in report["results"]} == {("held", 200)}
+    assert 200 < together < 2 * one
+    assert together + one <= (tmp_path / "calls").stat().st_size
+
+
+def test_on_the_data_the_figures_are_those_of_the_laws_own_search(audit, subject, samples):
+    algo = subject(f"def cluster(x, k):\n    {FAULTS['rotation-invariance']}")
+    words = (samples / "customers.csv", "--algo", algo, *POINTS, "--scope", "data", "--trials", 20, "--law")
+    together, alone = (
+        audit(*words, laws)["rotation-invariance", "data"] for laws in (CHAIN, "rotation-invariance")
+    )
+    assert together["impact"] == alone["impact"]
+
+
+def test_the_printed_command_finds_what_only_the_shared_search_met(audit, subject):
+    algo = subject("""
+        def cluster(x, k):
+            d = distances(x)
+            return cut(d, k - (0 < d.max() < 1e-10))
+    """)
+    report = audit("--algo", algo, *POINTS, "--law", "scale-invariance,cluster-count", "--trials", 60)
+    result = report["cluster-count", "general"]
+    assert result["verdict"] == "violated"
+    again = audit(*shlex.split(result["reproduce"])[2:])
+    assert again["cluster-count", "general"]["witness"] == result["witness"]
+
+
+def test_a_narrower_laws_witness_settles_the_wider_without_a_call(audit, subject, cli, tmp_path):
+    algo = subject("def cluster(d, k): return cut(d, k, 'complete')")
+    words = ("--law", "consistency,inner-consistency", "--witnesses", tmp_path / "w")
+    result = audit("--algo", algo, "--takes", "distance", "-k", 3, *words)["consistency", "general"]
+    assert (result["verdict"], result["calls"], result["witness"]["law"]) == ("violated", 0, "consistency")
+    assert all(cli("replay", file)[0] == 1 for file in (tmp_path / "w").iterdir())
+
+
+def test_the_report_is_the_same_on_any_number_of_workers(cli, subject, samples):
+    algo = subject(f"def cluster(x, k):\n    {FAULTS['permutation-invariance']}")
+    words = ("check", samples / "iris.npy", "--algo", algo, *POINTS, "--law", WITH_RUNS, "--trials", 200)
+    one, three = (cli(*words, "--format", "json", "--jobs", jobs)[1] for jobs in (1, 3))
+    assert one == three
