@@ -138,7 +138,12 @@ class Table:
         plan, results = self.runner.plan, self.results
         if plan.budget.restarts and not self._tried_afresh:
             caller = Caller(self.runner.subject, plan.survey.is_refusal)
-            fallen, changed = tried_afresh(caller, results, self.runner.laws, bool(self._disagreements))
+            loads_agree = any(
+                (each.law, each.verdict) == (DETERMINISM.name, Verdict.HELD) for each in results
+            )
+            fallen, changed = tried_afresh(
+                caller, results, self.runner.laws, bool(self._disagreements), loads_agree
+            )
             for result in fallen:
                 self._enter(result)
             self._take(Done(crash=caller.crash))

@@ -7,6 +7,7 @@ from scipy.spatial.distance import squareform
 from clusteraudit.core.arrays import Floats
 
 EPSILON = float(np.finfo(np.float64).eps)
+_FEW = 30
 
 
 def gram(square_distances: Floats) -> Floats:
@@ -16,6 +17,15 @@ def gram(square_distances: Floats) -> Floats:
     products -= products.mean(axis=1, keepdims=True)
     products *= -0.5
     return products
+
+
+def _is_clearly_indefinite(products: Floats, margin: float) -> bool:
+    """A test that costs a tenth of the eigenvalues."""
+    try:
+        np.linalg.cholesky(products + margin * np.eye(len(products)))
+    except np.linalg.LinAlgError:
+        return True
+    return False
 
 
 def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
@@ -30,7 +40,10 @@ def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
         return np.zeros((n, 1))
     # A power of two scales exactly, and keeps the squares in range.
     unit = 2.0 ** np.frexp(largest)[1]
-    eigenvalues, vectors = np.linalg.eigh(gram(square_distances / unit))
+    products = gram(square_distances / unit)
+    if n > _FEW and _is_clearly_indefinite(products, 1e-9 * n + 2 * n * tolerance / unit):
+        return None
+    eigenvalues, vectors = np.linalg.eigh(products)
     rounding = EPSILON * (eigenvalues[-1] + np.sqrt(n))
     # Errors of e in the distances move an eigenvalue by n·e·d at most.
     if eigenvalues[0] < -(32 * rounding + n * tolerance / unit):

@@ -84,15 +84,19 @@ def _overlaps(one: Partition, other: Partition) -> tuple[Ints, Ints, Ints]:
 
 def moved(one: Partition, other: Partition) -> Mask:
     """A smallest set of objects that must change cluster to turn one partition into the other."""
-    from scipy.sparse import csr_array, eye_array, hstack
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
-
     rows, columns, sizes = _overlaps(one, other)
-    # Each cluster gets a spare partner worth no objects, so that a full matching exists.
-    worth = hstack([csr_array((sizes + 1.0, (rows, columns))), eye_array(one.count)], format="csr")
-    matched, partners = min_weight_full_bipartite_matching(worth, maximize=True)
-    partner = np.empty(one.count, dtype=np.intp)
-    partner[matched] = partners
+    partner, by_size = np.empty(one.count, dtype=np.intp), sizes.argsort(kind="stable")
+    partner[rows[by_size]] = columns[by_size]  # of repeated indices, the last assignment stays
+    if len(np.unique(partner)) < one.count:  # two clusters have the same favourite
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+        # Each cluster gets a spare partner worth no objects, so that a full matching exists.
+        clusters = np.arange(one.count)
+        cells = np.append(rows, clusters), np.append(columns, other.count + clusters)
+        worth = csr_array((np.append(sizes + 1.0, np.ones(one.count)), cells))
+        matched, partners = min_weight_full_bipartite_matching(worth, maximize=True)
+        partner[matched] = partners
     changed: Mask = partner[one.index] != other.index
     return changed
 

@@ -32,6 +32,9 @@ def changed(trial: Trial) -> Ints:
 def stretch(trial: Trial) -> float:
     """The largest change of a pair, relative to the smaller of its two values where that is not 0."""
     before, after = trial.aligned
+    if min(before.pairs.min(), after.pairs.min()) > 0:  # as nearly always, which spares several passes
+        ratios = after.pairs / before.pairs
+        return float(max(ratios.max(), 1 / ratios.min()) - 1)
     old, new = np.abs(before.pairs), np.abs(after.pairs)
     smaller = np.minimum(old, new)
     smaller[smaller == 0] = np.median(old[old > 0][:1000]) * 1e-6 if old.any() else 1.0

@@ -18,6 +18,7 @@ from typing import Any
 
 import cloudpickle
 
+from clusteraudit.runtime.deadline import seconds_left
 from clusteraudit.runtime.forks import Fork, socket_pair
 from clusteraudit.runtime.processes import kill_tree, python_command
 from clusteraudit.subjects.subject import SubjectFailure
@@ -113,7 +114,7 @@ class HostProcess:
         process = self._process
         assert process.stdin and process.stdout  # noqa: PT018
         pickler = cloudpickle if method in _WITH_USERS_OBJECTS else pickle
-        self._deadline = time.monotonic() + seconds
+        self._deadline = time.monotonic() + min(seconds, seconds_left())
         try:
             pickler.dump((method, arguments), process.stdin, protocol=5)
             process.stdin.flush()
@@ -124,6 +125,7 @@ class HostProcess:
             is_late, cause = self.is_late, self._ending(process.returncode or 0)
             self.close()
             if is_late:
+                seconds_left()  # it may have been the audit's time that ran out
                 raise SubjectFailure("hung", f"it gave no answer in {told:g} s (--timeout)") from None
             raise SubjectFailure("died", cause) from None
         self._deadline = math.inf
