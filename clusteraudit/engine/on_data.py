@@ -20,9 +20,8 @@ from clusteraudit.engine.sampling import samples_of
 from clusteraudit.engine.shrink import plainest_change
 from clusteraudit.engine.tally import Tally
 from clusteraudit.engine.ties import is_continuous_data
-from clusteraudit.engine.tuning import EMBEDDED_SAMPLE, SWEPT_PER_TRIAL
+from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL
 from clusteraudit.laws.law import ChangeLaw, RepeatLaw, TrialLaw
-from clusteraudit.laws.point_moves import embeddable
 from clusteraudit.laws.room import with_more_room
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Impact, Result
@@ -96,9 +95,7 @@ class DataSearch:
             limit = min(limit, max(plan.budget.sample_objects, 3 * plan.survey.fewest_clustered))
         if limit is None or whole.n <= (size := max(limit, 4 * (plan.k or 0))):
             return list(plan.data)
-        if size == embeddable(plan.kind):
-            size = max(min(size, EMBEDDED_SAMPLE), 4 * (plan.k or 0), 3 * plan.survey.fewest_clustered)
-        return samples_of(whole, min(size, whole.n), self.rng)
+        return samples_of(whole, size, self.rng)
 
     def _next_ruling(self, samples: list[Input], tally: Tally) -> Ruling | None:
         """Each sample serves for a block of trials. A law of one run first gets it as it is."""
@@ -131,12 +128,24 @@ class DataSearch:
                 break
         return ruling
 
+    def _has_seen_enough(self, tally: Tally) -> bool:
+        """Of a law that is violated, to say how much can move."""
+        violations, budget = tally.outcomes["violated"], self.plan.budget
+        if not self.found.largest[0][0] or violations >= max(
+            _FINALISTS, int(tally.wanted * budget.data_violations)
+        ):
+            return True
+        return (
+            budget.shares_calls
+            and violations >= _FINALISTS
+            and tally.effective >= max(REFINING_TRIALS, tally.wanted // 2)
+        )
+
     def _worst(self, samples: list[Input], tally: Tally) -> Ruling | None:
         """The confirmed violation that moves the most objects."""
-        enough = max(3, int(tally.wanted * self.plan.budget.data_violations))
         while not tally.done or self.found.largest:
             try:
-                if self.found.largest and (tally.done or tally.outcomes["violated"] >= enough):
+                if self.found.largest and (tally.done or self._has_seen_enough(tally)):
                     candidates, self.found.largest = [ruling for _, ruling in self.found.largest], []
                     candidates += [each for each in [self.found.first] if each and each not in candidates]
                     if (ruling := self._confirmed(candidates)).outcome == "violated":
@@ -152,8 +161,6 @@ class DataSearch:
                 continue
             if latest:
                 self.found.add(latest)
-                if latest.outcome == "violated" and not len(_moved(latest)):  # there is nothing to refine
-                    enough = 1
         return None
 
     def _mildest(self, worst: Ruling) -> Ruling:

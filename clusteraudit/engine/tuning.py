@@ -109,8 +109,8 @@ FEW_TRIALS = 200
 """Below this, common violations go unseen."""
 SWEPT_PER_TRIAL = 5
 """Each row of the data comes first and last, if there are at most this many rows for each trial."""
-EMBEDDED_SAMPLE = 200
-"""Objects in a sample under a law that gives each point a dimension: a call then costs their cube."""
+REFINING_TRIALS = 50
+"""On the data, the fewest after which a few violations are taken to show how much can move."""
 SAMPLES = 5
 """Of data that is too large for a subject or a law."""
 
