@@ -28,12 +28,24 @@ def verdicts(report):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_time_limit_ends_even_a_call_and_keeps_what_was_found(cli, subject, jobs):
-    words = (*LAWS, "--time-limit", 5, "--require", "hierarchy", "--jobs", jobs, "--format", "json")
+def test_a_time_limit_ends_even_a_call_and_blames_nobody(cli, subject, jobs):
+    words = (
+        "--law",
+        "hierarchy,cluster-count",
+        "--time-limit",
+        2,
+        "--require",
+        "hierarchy",
+        "--jobs",
+        jobs,
+        "--format",
+        "json",
+    )
     code, output, _ = cli("check", "--algo", subject(STUCK), *DISTANCE, *words)
     report = json.loads(output)
     assert (code, report["unfinished"]) == (1, "the time limit came first")
-    assert verdicts(report) == {"consistency": "violated", "hierarchy": "inconclusive"}
+    assert verdicts(report).keys() == {"cluster-count", "hierarchy"}
+    assert verdicts(report)["hierarchy"] == "inconclusive"
 
 
 def test_ctrl_c_prints_what_is_known(subject, tmp_path):

@@ -2,6 +2,7 @@
 
 import shlex
 
+import numpy as np
 import pytest
 
 from clusteraudit.laws import CHAINED
@@ -46,13 +47,15 @@ def test_the_chain_takes_few_calls_and_the_report_counts_each_once(audit, subjec
     assert together + one <= (tmp_path / "calls").stat().st_size
 
 
-def test_on_the_data_the_figures_are_those_of_the_laws_own_search(audit, subject, samples):
+def test_on_the_data_the_figures_are_those_of_the_laws_own_search(audit, subject, tmp_path):
+    np.save(tmp_path / "points.npy", np.random.default_rng(0).random((40, 3)))
     algo = subject(f"def cluster(x, k):\n    {FAULTS['rotation-invariance']}")
-    words = (samples / "customers.csv", "--algo", algo, *POINTS, "--scope", "data", "--trials", 20, "--law")
+    words = (tmp_path / "points.npy", "--algo", algo, *POINTS, "--scope", "data", "--trials", 20, "--law")
     together, alone = (
         audit(*words, laws)["rotation-invariance", "data"] for laws in (CHAIN, "rotation-invariance")
     )
     assert together["impact"] == alone["impact"]
+    assert alone["impact"]["moved"] > 0
 
 
 def test_the_printed_command_finds_what_only_the_shared_search_met(audit, subject):
