@@ -141,7 +141,7 @@ class ReadOptions:
     )
     exclude: tuple[Text, ...] = _set((), _READ, "COLUMNS", "Columns that are no features.")
     array: Text | None = _set(
-        None, _READ, "NAME", "The variable of a .npz or .mat file, or a workbook's sheet."
+        None, _READ, "NAME", "The variable of a .npz, .mat or .h5ad file, or a workbook's sheet."
     )
     header: bool | None = _set(None, _READ, "", "Whether the first row names the columns.")
     row_names: bool | None = _set(None, _READ, "", "Whether the first column names the rows.")
@@ -290,7 +290,7 @@ class Settings(ReadOptions):
         (),
         ("overfit",),
         "N,N",
-        "Sample sizes. [default: half of DATA up to 2,000, and that halved three times]",
+        "Sample sizes. By default half of DATA up to 2,000, and that halved three times.",
         wanted="whole numbers, as in 25,50,100",
     )
     no_sweep: bool = _set(False, ("overfit",), "", "Leave out the smaller of the default sizes.")

@@ -55,7 +55,7 @@ class Plan:
     def is_refusal(self, failure: SubjectFailure) -> bool:
         """Beyond the usual sizes, the search's own ambition may be why time or memory ran out."""
         x = failure.x
-        is_out = failure.how == "hung" or failure.cause.partition(":")[0].endswith("MemoryError")
+        is_out = failure.how == "hung" or failure.error_name.endswith("MemoryError")
         is_ours = x is not None and x.ids is None and self.leads.is_large(x, self.survey.most)
         return (is_out and is_ours) or self.survey.is_refusal(failure)
 

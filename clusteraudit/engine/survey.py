@@ -97,10 +97,10 @@ def _declines(manner: str, failure: SubjectFailure) -> bool:
         return False
     if manner == PRECOMPUTED:  # having a `metric` never promised this one
         return True
-    if "NotImplementedError" in failure.cause:
+    if failure.error_name == "NotImplementedError":
         return True
     if manner == PREDICT:  # as under scikit-learn's available_if
-        return "AttributeError" in failure.cause and "predict" in failure.cause
+        return failure.error_name == "AttributeError" and "predict" in failure.cause
     return failure.how == "objected" and "weight" in failure.cause.casefold()
 
 

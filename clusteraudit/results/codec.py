@@ -1,4 +1,4 @@
-"""Audits, results and witnesses as JSON, and back. What any release wrote, every later one reads."""
+"""Witnesses as JSON, and back. What any release wrote, every later one reads."""
 
 import hashlib
 import io
@@ -7,7 +7,7 @@ import os
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, get_type_hints
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -23,15 +23,12 @@ from clusteraudit.core.manners import REFITS, REPEATED, WEIGHTED
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.threshold_richness import bounds
 from clusteraudit.laws.trial import Recorded, Same, Trial
-from clusteraudit.results.coverage import Coverage
 from clusteraudit.results.frame_record import frame_from, frame_json
 from clusteraudit.results.graph_record import edges_json, graph_from
-from clusteraudit.results.result import Audit, Limits, Result
 from clusteraudit.results.subject_record import subject_from, subject_json
 from clusteraudit.results.witness import Counterexample, Crash, TwoTrees, Unreached, Witness, object_names
 from clusteraudit.runtime.files import spare, write_whole
 from clusteraudit.subjects.labels import Nonsense, as_merges
-from clusteraudit.subjects.spec import SubjectSpec
 
 FORMAT = 1
 DAMAGED = (
@@ -48,7 +45,6 @@ DAMAGED = (
 """What reading a damaged record raises."""
 _INLINE_OBJECTS, _INLINE_VALUES = 200, 100_000
 _MOST_WEIGHT = 10_000
-_PLAIN_IN_AUDIT = ("takes", "k", "seed", "failure", "notes")
 
 
 @dataclass(frozen=True)
@@ -79,12 +75,12 @@ def strict(value: Any) -> Any:
     return value if isinstance(value, str | int | float | None) else repr(value)
 
 
-def _loose(value: Any) -> Any:
+def loose(value: Any) -> Any:
     if isinstance(value, dict):
         return (
-            float(value["float"]) if list(value) == ["float"] else {key: _loose(value[key]) for key in value}
+            float(value["float"]) if list(value) == ["float"] else {key: loose(value[key]) for key in value}
         )
-    return [*map(_loose, value)] if isinstance(value, list) else value
+    return [*map(loose, value)] if isinstance(value, list) else value
 
 
 def _run_json(x: Input, k: int | None, answer: Answer | None, place: Place) -> dict[str, Any]:
@@ -145,16 +141,16 @@ def _run_from(
         if not 1 <= x.weights.min() <= x.weights.max() <= _MOST_WEIGHT:
             raise ValueError(f"its weights are not from 1 to {_MOST_WEIGHT:,}")
     if "tree" in record:
-        if (merges := as_merges(np.array(_loose(record["tree"]), float), x.n)) is None or k is None:
+        if (merges := as_merges(np.array(loose(record["tree"]), float), x.n)) is None or k is None:
             raise ValueError("its tree does not fit the input")
         return x, k, Tree(merges, k)
     if better is None:
         return x, k, Answer(_labels(labels, x.n)) if labels else None
-    x.clustering, score = Partition(_labels(labels, x.n)), _loose(record.get("score"))
+    x.clustering, score = Partition(_labels(labels, x.n)), loose(record.get("score"))
     if "rival" in record:
         x.rival = Partition(_labels(record["rival"]["labels"], x.n))
         if score is not None:
-            rival = Score(x.rival, float(_loose(record["rival"]["score"])), better)
+            rival = Score(x.rival, float(loose(record["rival"]["score"])), better)
             return x, None, Ranking(x.clustering, float(score), better, rival)
     return x, None, None if score is None else Score(x.clustering, float(score), better)
 
@@ -252,7 +248,7 @@ def witness_from(record: dict[str, Any], home: Path) -> Witness:
     if len(names) != before.n:
         names = object_names(before.anonymous(), None)
     subject = subject_from(record["subject"], before.kind, home)
-    params = {name: _loose(value) for name, value in record["subject"].get("params", {}).items()}
+    params = {name: loose(value) for name, value in record["subject"].get("params", {}).items()}
     subject = replace(subject, params=params, is_measure=bool(better), better=better)
     answers, earlier = (
         tuple(filter(None, (first, second))),
@@ -272,65 +268,3 @@ def witness_from(record: dict[str, Any], home: Path) -> Witness:
     if "lost" in record and isinstance(first, Tree) and isinstance(second, Tree):
         return TwoTrees(*parts, loss=msgspec.convert(record["lost"], tuple[tuple[int, ...], ...]))
     return Counterexample(*parts) if answers else Crash(*parts)
-
-
-def result_json(result: Result, place: Place) -> dict[str, Any]:
-    record = {name: value for name, value in vars(result).items() if value is not None}
-    record["limits"] = limits_json(result.limits)
-    if result.witness:
-        record["witness"] = witness_json(result.witness, place)
-    plain: dict[str, Any] = msgspec.to_builtins(record)
-    return plain
-
-
-def limits_json(limits: Limits) -> dict[str, int]:
-    return {name: value for name, value in vars(limits).items() if value}
-
-
-def result_from(record: dict[str, Any], home: Path) -> Result:
-    types = get_type_hints(Result)
-    plain = {
-        name: msgspec.convert(record[name], types[name])
-        for name in types.keys() & record.keys() - {"witness"}
-    }
-    return Result(**plain, witness=witness_from(record["witness"], home) if "witness" in record else None)
-
-
-def _coverage_json(coverage: Coverage) -> dict[str, Any]:
-    return {"share": coverage.share, "ran": coverage.ran, **msgspec.to_builtins(coverage)}
-
-
-def audit_json(audit: Audit, place: Place) -> dict[str, Any]:
-    limits = next((each.limits for each in audit.results if each.limits), Limits())
-    record = {
-        "format": FORMAT,
-        "algorithm": audit.subject.name,
-        "params": strict(dict(audit.subject.params)),
-        **{name: getattr(audit, name) for name in _PLAIN_IN_AUDIT},
-        "data": msgspec.to_builtins(audit.data),
-        "largest_cluster": audit.largest,
-        "limits": limits_json(limits),
-        "coverage": audit.coverage and _coverage_json(audit.coverage),
-        "results": [result_json(result, place) for result in audit.results],
-    }
-    if audit.unfinished:
-        record["unfinished"] = audit.unfinished
-    if audit.subject.is_measure:
-        record |= {"measure": audit.subject.name, "better": audit.subject.better}
-        record |= {"labels_from": audit.labels_from, "score": strict(audit.score)}
-    return record
-
-
-def audit_from(record: dict[str, Any], subject: SubjectSpec, home: Path) -> Audit:
-    """The caller knows the subject: a record only names it."""
-    types = get_type_hints(Audit)
-    results = [result_from(each, home) for each in record["results"]]
-    return Audit(
-        subject=subject,
-        **{name: msgspec.convert(record[name], types[name]) for name in (*_PLAIN_IN_AUDIT, "data")},
-        results=tuple(result.about(subject) for result in results),
-        largest=record["largest_cluster"],
-        labels_from=record.get("labels_from"),
-        score=_loose(record.get("score")),
-        coverage=msgspec.convert(record.get("coverage"), types["coverage"]),
-    )

@@ -7,7 +7,14 @@ Scope = Literal["data", "general"]
 SCOPES: tuple[Scope, ...] = ("data", "general")
 
 
-class Verdict(StrEnum):
+class _Word(StrEnum):
+    """It shows in a notebook as the word that reports use."""
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Verdict(_Word):
     """The gravest first."""
 
     VIOLATED = "violated"
@@ -18,16 +25,13 @@ class Verdict(StrEnum):
     HELD = "held"
     NOT_APPLICABLE = "not-applicable"
 
-    def __repr__(self) -> str:
-        return repr(self.value)
-
     @property
     def is_against(self) -> bool:
         """Whether it says that the subject lacks the law, by proof or by evidence."""
         return self in (Verdict.VIOLATED, Verdict.NOT_REACHED)
 
 
-class Excuse(StrEnum):
+class Excuse(_Word):
     """Why a trial that did not keep the law is no violation of it."""
 
     TIE = "tie"
@@ -37,6 +41,3 @@ class Excuse(StrEnum):
     """Rounding the data, or giving its points room for the change, had changed the answer already."""
     REFUSAL = "refusal"
     CRASH = "crash"
-
-    def __repr__(self) -> str:
-        return repr(self.value)

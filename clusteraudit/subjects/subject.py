@@ -36,6 +36,11 @@ class SubjectFailure(Exception):
         return self.cause
 
     @property
+    def error_name(self) -> str:
+        """Of the exception that it raised, if any."""
+        return self.cause.partition(":")[0].removeprefix("it raised ") if "it raised " in self.cause else ""
+
+    @property
     def fatal(self) -> bool:
         """Whether it cost the subject's process."""
         return self.how in ("hung", "died")

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import clusteraudit
-from clusteraudit.results.codec import Place, audit_from, audit_json
+from clusteraudit.results.audit_record import audit_from, audit_json
+from clusteraudit.results.codec import Place
 
 STORED = Path(__file__).parent / "stored"
 

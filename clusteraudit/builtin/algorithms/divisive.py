@@ -3,13 +3,11 @@
 import numpy as np
 
 from clusteraudit.builtin.algorithms.algorithm import Algorithm
-from clusteraudit.builtin.algorithms.checks import check_k
-from clusteraudit.builtin.algorithms.exact import K_MEANS, LARGEST, QUICK
+from clusteraudit.builtin.algorithms.exact import K_MEANS, QUICK, solved
 from clusteraudit.builtin.objectives import terms
 from clusteraudit.builtin.objectives.sums import of_subsets
 from clusteraudit.core.answers import after_merges
 from clusteraudit.core.arrays import Floats, Ints
-from clusteraudit.core.errors import UsageError
 
 
 def tree(distances: Floats) -> Floats:
@@ -35,15 +33,7 @@ def tree(distances: Floats) -> Floats:
 
 def divisive_k_means(distances: Floats, k: int) -> Ints:
     n = len(distances)
-    check_k(k, n)
-    if k in (1, n):
-        return np.arange(n) % k
-    if n > LARGEST:
-        raise UsageError(
-            f"divisive-k-means is exact, and takes at most {K_MEANS.largest(k)} objects at k = {k}, not {n}. "
-            "Give it fewer rows, or use bisecting-kmeans."
-        )
-    return after_merges(tree(distances), n - k)
+    return solved("divisive-k-means", n, k, lambda: after_merges(tree(distances), n - k))
 
 
 DIVISIVE = Algorithm(

@@ -26,17 +26,21 @@ def _largest(k: int) -> int | None:
     return None if k == 1 else max(LARGEST, k)
 
 
-def _solve(name: str, costs: Callable[[Floats], Floats], matrix: Floats, k: int) -> Ints:
-    n = len(matrix)
+def solved(name: str, n: int, k: int, solve: Callable[[], Ints]) -> Ints:
+    """What `solve` gives, where there is a choice and it is within reach."""
     check_k(k, n)
     if k in (1, n):
         return np.arange(n) % k
     if n > LARGEST:
         raise UsageError(
             f"{name} is exact, and takes at most {_largest(k)} objects at k = {k}, not {n}. "
-            "Give it fewer rows, or use k-means, k-medoids, spectral or nnc."
+            "Give it fewer rows, or use k-means, bisecting-kmeans, k-medoids, spectral or nnc."
         )
-    return cheapest_partition(costs(matrix), k)
+    return solve()
+
+
+def _solve(name: str, costs: Callable[[Floats], Floats], matrix: Floats, k: int) -> Ints:
+    return solved(name, len(matrix), k, lambda: cheapest_partition(costs(matrix), k))
 
 
 def _exact(

@@ -6,7 +6,9 @@ from typing import Any
 
 from clusteraudit.core.wording import listed
 from clusteraudit.laws import RANKINGS
+from clusteraudit.laws.connected import EdgeLaw
 from clusteraudit.laws.law import Law
+from clusteraudit.laws.manners import AGREEMENT, PRECOMPUTED, PREDICT, REFIT, REPRESENTATION, WEIGHTS
 from clusteraudit.laws.measures import AXIOMS
 from clusteraudit.laws.partial_richness import PartialRichness
 from clusteraudit.laws.trees.law import TreeLaw
@@ -39,6 +41,12 @@ def _example(example: Example) -> Iterator[Block]:
 def _subject_for(law: Law) -> str:
     if law in RANKINGS:
         return "measure --measure modularity"
+    if isinstance(law, EdgeLaw):
+        return "check --algo louvain"
+    if law is AGREEMENT:
+        return "check --algo k-means --same-as ward -k 3"
+    if law in (PRECOMPUTED, REFIT, REPRESENTATION, WEIGHTS, PREDICT):
+        return "check --algo kmeans -k 3" if law is PREDICT else "check --algo dbscan"
     needs_matrix = isinstance(law, TreeLaw | PartialRichness)
     return f"check --algo {'complete-linkage' if needs_matrix else 'k-means'} -k 3"
 

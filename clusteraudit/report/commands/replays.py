@@ -7,7 +7,8 @@ from clusteraudit.report import phrases, story
 from clusteraudit.report.blocks import Block, Finding, Paragraph, Section
 from clusteraudit.report.formats import View
 from clusteraudit.report.found import Replays
-from clusteraudit.results.codec import FORMAT, Place, result_json
+from clusteraudit.results.audit_record import result_json
+from clusteraudit.results.codec import FORMAT, Place
 from clusteraudit.results.gate import Exit, replay_code
 from clusteraudit.results.result import Audit
 from clusteraudit.results.verdict import Verdict

@@ -13,6 +13,7 @@ from clusteraudit.report.formats import Medium, View
 from clusteraudit.report.found import Report
 from clusteraudit.report.writers import terminal
 from clusteraudit.results import codec
+from clusteraudit.results.audit_record import audit_json
 from clusteraudit.results.gate import Exit, Gated, exit_code
 from clusteraudit.results.result import Audit, Result
 from clusteraudit.results.verdict import Verdict
@@ -238,7 +239,7 @@ def explanation(report: Report) -> str:
 
 
 def audit_record(audit: Audit, place: codec.Place) -> dict[str, Any]:
-    record = codec.audit_json(audit, place)
+    record = audit_json(audit, place)
     record["conclusion"] = phrases.conclusion(audit)
     for result, stored in zip(audit.results, record["results"], strict=True):
         if result.witness and (repeat := phrases.command(audit, result)):

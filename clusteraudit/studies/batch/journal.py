@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from clusteraudit.audit.job import Job
-from clusteraudit.results.codec import DAMAGED, Place, audit_from, audit_json, result_from, result_json
+from clusteraudit.results.audit_record import audit_from, audit_json, result_from, result_json
+from clusteraudit.results.codec import DAMAGED, Place
 from clusteraudit.results.gate import Gated
 from clusteraudit.runtime.files import check_writable, write_whole
 from clusteraudit.studies.batch.fingerprint import Used, digest, fingerprint, own_code, state_of
