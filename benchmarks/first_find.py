@@ -16,7 +16,7 @@ def _broken(subject, plan, law):
     subject.reseed(int(rng.integers(2**31)))
     caller = Caller(subject, plan.is_refusal)
     tally = Tally(plan, "general", plan.general_trials * law.trials_factor, lambda: caller.crash is not None)
-    if next(GeneralSearch(caller, plan, law, rng).violations(tally), None):
+    if next(GeneralSearch(caller, plan, law, rng).violations(tally, sure=True), None):
         return law.name
     return "no-crash" if caller.crash else None
 

@@ -43,8 +43,9 @@ class Request:
     crashes_known: bool = False
     """Whether `no-crash` is a known violation."""
     law_file: str | None = None
+    time_limit: float | None = None
     deadline: float = math.inf
-    """When --time-limit runs out."""
+    """When the time limit of the whole command runs out."""
     dataset: Dataset | None = None
     """The data, once it has been read. A pipe can be read only once."""
     cwd: str = field(default_factory=os.getcwd)
@@ -93,6 +94,7 @@ class Request:
         if in_memory or (own_laws and not self.law_file):
             return ()
         values = {**vars(self), **vars(self.reading), **vars(spec), "data": None, "laws": None, "scope": None}
+        values["time_limit"] = None
         values["measure" if spec.is_measure else "algorithm"] = spec.algo
         values["timeout"] = None if spec.timeout == DEFAULT_TIMEOUT else spec.timeout
         anywhere = spec.folder == self.cwd or not any(map(runs_users_code, specs))

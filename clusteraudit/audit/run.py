@@ -1,5 +1,6 @@
 """Runs an audit. It reports through callbacks, and never prints."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -52,7 +53,8 @@ UNWATCHED = Watch()
 
 def run_audit(request: Request, jobs: int | None = None, watch: Watch = UNWATCHED) -> Audit:
     """The same request gives the same audit for any number of jobs. Ctrl-C raises Interrupted."""
-    request = replace(request, subject=request.subject.checked()).with_data_read()
+    deadline = min(request.deadline, time.time() + (request.time_limit or math.inf))
+    request = replace(request, subject=request.subject.checked(), deadline=deadline).with_data_read()
     try:
         with until(request.deadline):
             seconds_left()

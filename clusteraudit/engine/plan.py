@@ -65,4 +65,6 @@ class Plan:
             size = x.values.size * tuning.COORDINATES_PER_EDGE
         affordable = (trials for most, trials in self.budget.data_trials if size <= most)
         usual = next(affordable, tuning.TRIALS_ON_LARGE_DATA)
-        return self.trials or (min(usual, tuning.TRIALS_OF_FEW_CHANGES) if law.has_few_changes else usual)
+        if law.has_few_changes and self.budget.shares_calls:
+            usual = min(usual, tuning.TRIALS_OF_FEW_CHANGES[size > tuning.VALUES_PER_CALL])
+        return self.trials or usual

@@ -93,8 +93,8 @@ BUDGETS: dict[Cost, Budget] = {
 LIGHT_LINES, HEAVY_LINES = 2_500, 60_000
 """Lines of Python in one call on about 20 objects: below the first it is light, and from the second heavy."""
 TRIALS_ON_LARGE_DATA = 20
-TRIALS_OF_FEW_CHANGES = 24
-"""On the data, where a law has a handful of changes, and its trials otherwise differ in row order alone."""
+TRIALS_OF_FEW_CHANGES = (50, 24)
+"""On small data and on larger, for a law whose trials soon differ in nothing but row order."""
 ROOM = 3
 """Objects beyond k that the smallest counterexamples of common algorithms need."""
 SCREEN_PARTS, TRIALS_PER_PART = 4, {"data": 50, "general": 100}

@@ -26,7 +26,7 @@ _KEYS = {
     **{
         name.replace("_", "-"): setting
         for name, setting in settings_of("check").items()
-        if name not in ("algorithm", "jobs", "scheduler", "time_limit")
+        if name not in ("algorithm", "jobs", "scheduler")
     },
     "name": Setting("name", Text),
     # In Python these may be objects.
