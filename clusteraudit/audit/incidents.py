@@ -49,14 +49,14 @@ def with_own_crash(result: Result, caller: Caller, plan: Plan) -> Result:
 
 
 def under_other_conditions(
-    caller: Caller, plan: Plan, scopes: Sequence[Scope], rng: Rng
+    caller: Caller, plan: Plan, scopes: Sequence[Scope], rng: Rng, restarts: int
 ) -> tuple[Result, ...]:
     """A share of the verdict on `determinism` in each scope. The scopes use the same new processes."""
     inputs = list(plan.data) if "data" in scopes else []
     if "general" in scopes:
         draws = max(3, min(20, plan.general_trials // 20))
         inputs += GeneralSearch(caller, plan, DETERMINISM, rng).some_inputs(draws)
-    try_other_conditions(caller, plan, inputs, rng)
+    try_other_conditions(caller, plan, inputs, rng, restarts)
     verdict = Verdict.INCONCLUSIVE if caller.disagreement or caller.lost_process else Verdict.HELD
     return tuple(
         Result(DETERMINISM.name, scope, verdict, calls=caller.calls if scope == scopes[-1] else 0)
@@ -68,7 +68,7 @@ def _search_for_noise(caller: Caller, plan: Plan, scope: Scope, rng: Rng) -> Res
     search = (DataSearch if scope == "data" else GeneralSearch)(caller, plan, DETERMINISM, rng)
     result = search.run()
     if caller.disagreement is None and not caller.lost_process:
-        under_other_conditions(caller, plan, [scope], rng)
+        under_other_conditions(caller, plan, [scope], rng, plan.budget.restarts)
     return result
 
 

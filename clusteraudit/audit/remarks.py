@@ -28,18 +28,20 @@ _OTHER_SEEDS = range(1, 13)
 _REPEATS = 30
 
 
-def _answers_by_seed(subject: Subject, x: Input, k: int | None, seeds: Iterable[int]) -> set[Partition]:
-    """Those seeds' answers. Empty if it fails on one, which is then not the subject that was audited."""
+def _varies(subject: Subject, x: Input, k: int | None, seeds: Iterable[int]) -> bool | None:
+    """Whether those seeds give two answers. None if one fails: that is not the subject audited."""
     params, answers = subject.spec.params, set[Partition]()
     try:
         for seed in seeds:
             subject.set_params({**params, str(subject.traits.seed_param): seed})
             answers.add(subject.call(x, k))
+            if len(answers) > 1:
+                return True
     except (SubjectFailure, UsageError):
-        return set()
+        return None
     finally:
         subject.set_params(params)
-    return answers
+    return False
 
 
 def _about_noise(subject: Subject, witness: Witness) -> str:
@@ -51,7 +53,7 @@ def _about_noise(subject: Subject, witness: Witness) -> str:
         return f"{start} If it draws random numbers, seed them inside it on every call, and audit again."
     if subject.spec.params.get(name) is not None:
         return f"{start} That is so although its {name} is set."
-    if len(_answers_by_seed(subject, trial.before, trial.k, [0] * _REPEATS)) == 1:
+    if _varies(subject, trial.before, trial.k, [0] * _REPEATS) is False:
         return f"{start} With --param {name}=0 it gave one answer in {_REPEATS} runs, so audit it with that."
     return f"{start} It still does with --param {name}=0."
 
@@ -59,7 +61,7 @@ def _about_noise(subject: Subject, witness: Witness) -> str:
 def _seed_matters(subject: Subject, witness: Witness) -> bool:
     trial = witness.trial
     runs = ((trial.before, trial.k), (trial.after, trial.k_after))
-    return any(len(_answers_by_seed(subject, x, k, _OTHER_SEEDS)) > 1 for x, k in runs if x)
+    return any(_varies(subject, x, k, _OTHER_SEEDS) for x, k in runs if x)
 
 
 def _about_seeds(results: Sequence[Result], subject: Subject) -> Iterator[str]:

@@ -79,7 +79,8 @@ def unstarted(request: Request, stop: BaseException) -> Audit:
 
 def _opened(audit: Audit, request: Request, jobs: int | None, watch: Watch) -> Audit:
     try:
-        subject = open_subject(request.subject)
+        names = [law.name for law in request.chosen_laws(request.k)]
+        subject = open_subject(request.subject, with_spare=DETERMINISM.name in names and len(names) > 1)
     except SubjectFailure as failure:
         return _failed(audit, request, failure, "while it was being loaded")
     laws = (*request.laws, *request.also)

@@ -15,7 +15,7 @@ from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import SCOPES, Excuse, Scope, Verdict
 
 
-def screens(cells: Sequence[Cell], plan: Plan) -> list[ScreenTask | ConditionsTask]:
+def screens(cells: Sequence[Cell], plan: Plan) -> list[ScreenTask]:
     """They do not depend on the number of workers, so neither does the report."""
     tasks: list[ScreenTask] = []
     for scope in SCOPES:
@@ -26,8 +26,12 @@ def screens(cells: Sequence[Cell], plan: Plan) -> list[ScreenTask | ConditionsTa
             tasks += [
                 ScreenTask(tuple(law.name for law in laws), scope, part, parts) for part in range(parts)
             ]
+    return tasks
+
+
+def conditions(tasks: Sequence[ScreenTask]) -> list[ConditionsTask]:
     scopes = tuple(task.scope for task in tasks if task.part == 0 and DETERMINISM.name in task.laws)
-    return [ConditionsTask(scopes), *tasks] if scopes else [*tasks]
+    return [ConditionsTask(scopes)] if scopes else []
 
 
 def held_in_all(shares: Sequence[Result]) -> Result | None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from clusteraudit.audit import sharing
 from clusteraudit.audit.afresh import tried_afresh
@@ -76,7 +77,7 @@ class Table:
     def _foretell(self, done: Done, so_far: Iterable[Done]) -> None:
         if done.result and done.result.law in self.runner.laws:
             self._tell(done.result)
-        shares = [share for each in so_far for share in each.shares]
+        shares = [*chain(*self._shares.values()), *(share for each in so_far for share in each.shares)]
         for cell in ((share.law, share.scope) for share in done.shares):
             held = sharing.held_in_all([each for each in shares if (each.law, each.scope) == cell])
             if held and not self._unfinished[cell]:
@@ -108,6 +109,8 @@ class Table:
             screens = sharing.screens(cells, plan)
             narrower = {cell: sharing.narrower(laws[cell[0]], cell[1], cells) for cell in cells}
             awaited = dict.fromkeys(other for others in narrower.values() for other in others)
+            for task in sharing.conditions(screens):  # here, where the subject has its spare process
+                self._take(self.runner(task))
             self._run([*screens, *(Task(*cell) for cell in awaited)])
             for cell, others in narrower.items():
                 if found := sharing.carried_over(laws[cell[0]], map(self.cells.__getitem__, others)):

@@ -59,7 +59,10 @@ class ScreenTask:
 
 @dataclass(frozen=True)
 class ConditionsTask:
-    """What is left of a screened `determinism`: other calls in between, and new processes."""
+    """What is left of a screened `determinism`: other calls in between, and new processes.
+
+    Code that is not the user's own gets one of those, as each may cost as much as a thousand calls.
+    """
 
     scopes: tuple[Scope, ...]
 
@@ -133,7 +136,8 @@ class Runner:
                 return self._screen(task, caller)
             case ConditionsTask():
                 rng = self._stream(DETERMINISM.name, "conditions")
-                return Done(shares=under_other_conditions(caller, self.plan, task.scopes, rng))
+                restarts = self.plan.budget.restarts if self.plan.leads.outline.unread is None else 1
+                return Done(shares=under_other_conditions(caller, self.plan, task.scopes, rng, restarts))
             case ProofTask():
                 return self._prove(task, caller)
 

@@ -29,11 +29,13 @@ def _with_siblings(x: Input, rng: Rng) -> Iterator[Input]:
         yield from (x.distorted(rng.permutation(x.n), 1.0, rng), x)
 
 
-def try_other_conditions(caller: Caller, plan: Plan, inputs: Sequence[Input], rng: Rng) -> None:
+def try_other_conditions(
+    caller: Caller, plan: Plan, inputs: Sequence[Input], rng: Rng, restarts: int
+) -> None:
     """Runs inputs between others, and again in new processes. The caller notes any second answer."""
     calls = [each for x in inputs for each in _with_siblings(x, rng)]
     try:
-        for variant in range(1 + plan.budget.restarts):
+        for variant in range(1 + restarts):
             if variant:
                 caller.subject.restart(variant, threads=variant % 2 == 1)
                 calls = list(dict.fromkeys(reversed(calls)))

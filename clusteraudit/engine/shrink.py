@@ -25,6 +25,8 @@ class _Shrinker:
     def __init__(self, judge: Judge, found: Ruling, calls: int, strict: bool = True) -> None:
         self.judge, self.last_call, self.strict = judge, judge.caller.effort + calls, strict
         self.trail = [found]
+        self._spent: dict[Step, Trial] = {}
+        """For each step, the latest trial on which all its proposals have failed."""
 
     def _violates(self, trial: Trial) -> Ruling | None:
         try:
@@ -42,6 +44,8 @@ class _Shrinker:
         started_with, skip = len(self.trail), 0
         while True:
             current = self.trail[-1].trial
+            if self._spent.get(step) is current:
+                return False
             for number, trial in enumerate(step(current)):
                 if self.judge.caller.effort >= self.last_call:
                     return False
@@ -53,6 +57,8 @@ class _Shrinker:
                     skip = number if current.before.n > simplify.SMALL or step is simplify.close_gaps else 0
                     break
             else:
+                if not skip:
+                    self._spent[step] = current
                 return len(self.trail) > started_with
 
     def run_all(self, *steps: Step) -> None:

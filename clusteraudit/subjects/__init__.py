@@ -10,12 +10,12 @@ from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import Subject
 
 
-def open_subject(spec: SubjectSpec, *, note_reads: bool = False) -> Subject:
+def open_subject(spec: SubjectSpec, *, note_reads: bool = False, with_spare: bool = False) -> Subject:
     """The subject, ready to call. Use it in a `with` block, which ends its process.
 
     With `note_reads`, a sandbox's `sources` include the files that the subject read while it was loaded.
     """
-    subject = _opened(spec, note_reads)
+    subject = _opened(spec, note_reads, with_spare)
     if spec.same_as is None:
         return subject
     try:
@@ -25,12 +25,12 @@ def open_subject(spec: SubjectSpec, *, note_reads: bool = False) -> Subject:
             raise
 
 
-def _opened(spec: SubjectSpec, note_reads: bool) -> Subject:
+def _opened(spec: SubjectSpec, note_reads: bool, with_spare: bool = False) -> Subject:
     if spec.is_measure:
         return open_measure(spec, note_reads)
     if spec.is_built_in:
         return BuiltIn(BY_NAME[spec.name], spec)
-    return Sandbox(spec, note_reads=note_reads)
+    return Sandbox(spec, note_reads=note_reads, with_spare=with_spare)
 
 
 def sources_of(subject: Subject) -> Sources:

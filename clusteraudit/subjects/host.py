@@ -54,15 +54,18 @@ class Host:
     def __init__(self, for_forks: bool) -> None:
         self._for_forks = for_forks
 
-    def prepare(self, spec: SubjectSpec, scratch: Path, note_reads: bool) -> bool:
-        """Whether forks of this process will do. If so, it has libraries, and none of the user's code."""
+    def prepare(self, spec: SubjectSpec, scratch: Path, note_reads: bool, ahead: bool) -> bool:
+        """Whether forks of this process will do. If so, it has libraries, and none of the user's code.
+
+        One that is started `ahead` of its use imports the libraries too.
+        """
         self.spec, self.scratch = unpacked(spec, scratch), scratch
         self.read: list[str] = []
         os.chdir(self.spec.folder)
         sys.path[:0] = [self.spec.folder, *self.spec.roots]
         if note_reads:
             sys.addaudithook(self._note_read)
-        if not self._for_forks:
+        if not (self._for_forks or ahead):
             return False
         before = footprint()
         try:
@@ -70,7 +73,7 @@ class Host:
                 python.import_libraries(self.spec)
         except BaseException:  # the load will tell of it
             return False
-        return footprint() == before and not local_modules()
+        return self._for_forks and footprint() == before and not local_modules()
 
     def load(self) -> Traits:
         spec = self.spec

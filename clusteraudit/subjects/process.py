@@ -111,13 +111,22 @@ class HostProcess:
 
     def ask(self, method: str, arguments: tuple[Any, ...], seconds: float, told: float) -> Any:
         """If it has not answered in those seconds, it is said to have hung for those `told`."""
+        self._deadline = time.monotonic() + min(seconds, seconds_left())
+        self.send(method, arguments)
+        return self.answer(seconds, told)
+
+    def send(self, method: str, arguments: tuple[Any, ...]) -> None:
+        requests, pickler = self._process.stdin, cloudpickle if method in _WITH_USERS_OBJECTS else pickle
+        assert requests
+        with suppress(OSError):  # the missing answer will tell why
+            pickler.dump((method, arguments), requests, protocol=5)
+            requests.flush()
+
+    def answer(self, seconds: float, told: float) -> Any:
         process = self._process
-        assert process.stdin and process.stdout  # noqa: PT018
-        pickler = cloudpickle if method in _WITH_USERS_OBJECTS else pickle
+        assert process.stdout
         self._deadline = time.monotonic() + min(seconds, seconds_left())
         try:
-            pickler.dump((method, arguments), process.stdin, protocol=5)
-            process.stdin.flush()
             outcome, value, self.took = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             with suppress(subprocess.TimeoutExpired):

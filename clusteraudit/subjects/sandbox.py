@@ -16,7 +16,7 @@ from clusteraudit.subjects.code.outline import Outline, Trace
 from clusteraudit.subjects.process import HostProcess
 from clusteraudit.subjects.sources import Sources
 from clusteraudit.subjects.spec import SubjectSpec
-from clusteraudit.subjects.subject import History, Reached, Subject, SubjectFailure, UncutTree
+from clusteraudit.subjects.subject import FIRST_VARIANT, History, Reached, Subject, SubjectFailure, UncutTree
 
 _LEAST_TIME_TO_LOAD = 15.0
 _WARM_UP = 3.0
@@ -35,11 +35,16 @@ class Sandbox(Subject):
     _note_reads: bool
     _seed: int
     _gave_a_tree: bool
+    _spare: HostProcess | None
 
-    def __init__(self, spec: SubjectSpec, *, note_reads: bool = False) -> None:
+    def __init__(self, spec: SubjectSpec, *, note_reads: bool = False, with_spare: bool = False) -> None:
+        """A spare is the process of `FIRST_VARIANT`. It starts now, on a core that would otherwise wait."""
         self.__setstate__({"spec": spec, "_note_reads": note_reads, "_seed": 0, "_gave_a_tree": False})
         self._is_copy = False
         try:
+            if with_spare and not (spec.command or spec.is_r):
+                self._spare = HostProcess(self._environment(*FIRST_VARIANT))
+                self._spare.send("prepare", (spec, self._spare.scratch, note_reads, True))
             self._running()
         except BaseException:
             self.__exit__()
@@ -54,7 +59,8 @@ class Sandbox(Subject):
         self._is_copy = True
         self._process: HostProcess | None = None
         self._template: HostProcess | None = None
-        self._prepared_params = self.spec.params
+        self._spare = None
+        self._prepared_params = self._spare_params = self.spec.params
         self._variant, self._threads, self._anew = 0, False, False
         self._history: deque[tuple[Input, int | None]] = deque()
         self._history_size = 0
@@ -62,10 +68,10 @@ class Sandbox(Subject):
         self._is_read = False
         self._reached: Reached = {}
 
-    def _environment(self) -> dict[str, str]:
+    def _environment(self, variant: int, threads: bool) -> dict[str, str]:
         """A fixed hash seed makes the audit repeatable. A program draws its own on each call."""
-        hashing = {} if self.spec.command else {"PYTHONHASHSEED": str(1 + self._variant)}
-        return {**hashing, **users_environment(), **({} if self._threads else ONE_THREAD)}
+        hashing = {} if self.spec.command else {"PYTHONHASHSEED": str(1 + variant)}
+        return {**hashing, **users_environment(), **({} if threads else ONE_THREAD)}
 
     @property
     def _time_to_load(self) -> float:
@@ -76,12 +82,18 @@ class Sandbox(Subject):
         spec, seconds = self.spec, self._time_to_load
         is_plain = not (self._variant or self._threads or self._anew)
         for_forks, self._anew = CAN_FORK and is_plain and not (spec.command or spec.is_r), False
+        if self._spare and (self._variant, self._threads) == FIRST_VARIANT:
+            self._process, self._spare = self._spare, None
+            self._process.answer(seconds, seconds)
+            return self._process, self._spare_params
         if for_forks and self._template:
             with suppress(OSError):  # it was killed, and another takes its place
                 return HostProcess(self._template), self._prepared_params
             self._end_template()
-        process = self._process = HostProcess(self._environment(), for_forks=for_forks)
-        if not process.ask("prepare", (spec, process.scratch, self._note_reads), seconds, seconds):
+        process = self._process = HostProcess(
+            self._environment(self._variant, self._threads), for_forks=for_forks
+        )
+        if not process.ask("prepare", (spec, process.scratch, self._note_reads, False), seconds, seconds):
             return process, spec.params
         process.stop_watching()
         self._template, self._prepared_params = process, spec.params
@@ -224,11 +236,14 @@ class Sandbox(Subject):
 
     def close(self) -> None:
         self._end_process()
+        spare, self._spare = self._spare, None
+        if spare:
+            spare.close()
         if self._is_copy:  # which no `with` block will end
             self._end_template()
 
     def __exit__(self, *_: object) -> None:
         try:
-            self._end_process()
+            self.close()
         finally:
             self._end_template()

@@ -23,6 +23,8 @@ History = tuple[tuple[Input, int | None], ...]
 """Calls, each an input and a k."""
 Reached = dict[int, tuple[Input, int | None]]
 """Branches, each with the first call that took it."""
+FIRST_VARIANT = 1, True
+"""The first other process in which `determinism` tries a subject: its variant, and whether it has threads."""
 
 
 class SubjectFailure(Exception):
