@@ -25,7 +25,7 @@ import clusteraudit
 ROOT = Path(__file__).resolve().parent.parent
 TOOL = [sys.executable, "-m", "clusteraudit", "stability"]
 ROUNDS = 3
-DRAWN_SEED = 2
+DRAWN_SEED = 7
 """Other sets than these served to choose the thresholds."""
 
 CLUSTERBOOT = """
@@ -91,23 +91,100 @@ def packed(rng):
     return rng.uniform(3, 5) * np.column_stack(places)[rng.integers(k, size=n)] + rng.normal(size=(n, 2)), k
 
 
-def one_cloud(rng):
-    size = rng.choice([100, 300, 600, 1000]), rng.choice([1, 2, 2, 2, 3, 5, 10, 100])
-    shape = rng.choice(["normal", "normal", "flat", "flat", "flat", "skewed", "heavy"])
+def pebbles(rng):
+    """Packed too, but domed or flat inside their hard edges, which touch or nearly so."""
+    k, n = rng.integers(2, 11), rng.choice([300, 600])
+    rows, columns = np.divmod(rng.integers(k, size=n), np.ceil(np.sqrt(k)))
+    if rng.random() < 0.5:
+        cloud, apart = rng.triangular(-1, 0, 1, (n, 2)), rng.uniform(1.3, 1.9)
+    else:
+        disc = np.sqrt(rng.random(n)) * np.exp(2j * np.pi * rng.random(n))
+        cloud, apart = np.column_stack([disc.real, disc.imag]), rng.uniform(1.9, 2.6)
+    return apart * np.column_stack([columns, rows]) + cloud, k
+
+
+def uneven(rng):
+    """Normal clusters that touch, with up to ten times the objects and three times the width of another."""
+    k, features = rng.integers(2, 7), rng.choice([2, 2, 2, 3, 8])
+    widths, shares, gap = 3 ** rng.random(k), 10 ** rng.random(k), rng.uniform(3, 6)
+    centres = np.zeros((1, features))
+    while (placed := len(centres)) < k:
+        near, way = rng.integers(placed), rng.normal(size=features)
+        room = gap * (widths[placed] + widths[:placed]) / 2
+        centre = centres[near] + way / np.linalg.norm(way) * room[near] * rng.uniform(1, 1.3)
+        if (np.linalg.norm(centres - centre, axis=1) >= room).all():
+            centres = np.vstack([centres, centre])
+    labels = rng.choice(k, 600, p=shares / shares.sum())
+    return centres[labels] + widths[labels, None] * rng.normal(size=(600, features)), k
+
+
+def nested(rng):
+    """Far groups, each of one to three near clusters."""
+    centres = []
+    for group in range(rng.integers(2, 4)):
+        parts = rng.integers(1, 4)
+        angles = rng.uniform(0, 7) + 2 * np.pi * np.arange(parts) / parts
+        centres += list(20 * np.exp(2j * group) + rng.uniform(2, 3.5) * np.exp(1j * angles))
+    places = rng.choice(centres, 500)
+    return np.column_stack([places.real, places.imag]) + rng.normal(size=(500, 2)), len(centres)
+
+
+def slanted(rng):
+    """Tiles with narrow gaps, or normal clusters, sheared so that k-means may cut beside the valley."""
+    k, n = rng.integers(2, 5), rng.choice([400, 600])
+    places = np.column_stack(np.divmod(rng.integers(k, size=n), 2))
+    if rng.random() < 0.5:
+        points = rng.uniform(1.1, 1.4) * places + rng.random((n, 2))
+    else:
+        points = rng.uniform(4, 6) * places + rng.normal(size=(n, 2))
+    return points @ [[1, rng.uniform(-0.5, 0.5)], [0, rng.uniform(0.7, 1.3)]], k
+
+
+def trailing(rng):
+    """Clusters far apart, with skewed or heavy tails or among strays, which k-means can cut off stably."""
+    k, features = rng.integers(2, 6), rng.choice([2, 2, 3, 10])
+    size = rng.choice([300, 600]), features
+    shape = rng.choice(["skewed", "heavy", "strays"])
     cloud = {
-        "normal": rng.normal(size=size),
-        "flat": rng.random(size),
-        "skewed": rng.lognormal(0, 0.7, size),
+        "skewed": rng.lognormal(0, 0.6, size),
         "heavy": rng.standard_t(3, size),
+        "strays": rng.normal(size=size),
     }[shape]
+    places = np.column_stack(np.divmod(rng.integers(k, size=size[0]), 2))
+    cloud[:, :2] += rng.uniform(7, 12) * places
+    if shape == "strays":
+        strays = rng.random(size[0]) < rng.uniform(0.02, 0.15)
+        cloud[strays] = rng.uniform(cloud.min(axis=0) - 4, cloud.max(axis=0) + 4, size)[strays]
+    return cloud, k
+
+
+def one_cloud(rng):
+    n, features = size = rng.choice([100, 300, 600, 1000]), rng.choice([1, 2, 2, 2, 2, 3, 5, 10, 100, 400])
+    normal = rng.normal(size=size)
+    shapes = [
+        *(normal, rng.random(size), rng.random(size), rng.random(size)),
+        normal + rng.uniform(0.5, 3) * rng.normal(size=(n, 1)),  # correlated
+        normal / np.linalg.norm(normal, axis=1)[:, None] * rng.random((n, 1)) ** (1 / features),  # a ball
+        rng.lognormal(0, rng.uniform(0.5, 1), size),
+        rng.exponential(size=size),
+        rng.standard_t(3, size),
+    ]
+    cloud = shapes[rng.integers(len(shapes))]
     cloud[:, 0] *= rng.choice([1, 1, 4])
     return cloud, 1
+
+
+def drawn_sets(seed, rounds):
+    rng = np.random.default_rng(seed)
+    makers = [mixture, mixture, stripes, packed, pebbles, uneven, uneven, nested, slanted, trailing]
+    makers += [one_cloud] * 5
+    return [(make.__name__, *make(rng)) for make in makers * rounds]
 
 
 def score(sets):
     tally = Counter()
     for name, points, k in sets:
-        found = clusteraudit.stability("k-means", points, k=range(2, 13))
+        found = clusteraudit.stability("k-means", points, k=range(2, 13), jobs=1)
         chosen = 1 if found.best is None else found.leader.k
         outcome = "right" if chosen == k else "too few" if chosen < k else "too many"
         tally["with clusters" if k > 1 else "without", outcome] += 1
@@ -124,17 +201,15 @@ def battery(folder):
 
 
 def drawn(folder):
-    rng = np.random.default_rng(DRAWN_SEED)
-    makers = [mixture, mixture, mixture, stripes, packed] * 15 + [one_cloud] * 25
-    score((make.__name__, *make(rng)) for make in makers)
+    score(drawn_sets(DRAWN_SEED, 10))
 
 
 def noise(folder):
     """The hardest case for false alarms: seven algorithms at five k, all seeking valleys in a flat square."""
-    rng = np.random.default_rng(DRAWN_SEED + 1)
+    rng = np.random.default_rng(3)
     squares = [rng.random((rng.choice([200, 400, 600]), 2)) for _ in range(30)]
     alarms = sum(
-        clusteraudit.recommend(data=each, k="2-6", resamples=20).picks[0].setting.supported
+        clusteraudit.recommend(data=each, k="2-6", resamples=20, jobs=1).picks[0].setting.supported
         for each in squares
     )
     print(f"recommend supports a setting on {alarms} of {len(squares)} uniform squares")

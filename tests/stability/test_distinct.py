@@ -10,6 +10,7 @@ import clusteraudit
 from clusteraudit.builtin.algorithms.kmeans import k_means
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.studies.stability.distinct import boundaries
+from clusteraudit.studies.stability.mixture import Mixture
 from clusteraudit.studies.stability.space import Space
 
 CORNERS = np.array([[0, 0], [7, 0], [3.5, 6]])
@@ -152,3 +153,57 @@ def test_so_does_a_sweep_of_leiden():
     sweep = {"resolution": [0.1, 1, 4]}
     assert best("leiden", planted(200, 4, 0.3, 0.02), sweep=sweep) == 4
     assert best("leiden", planted(200, 1, 0.05, 0.05), sweep=sweep) is None
+
+
+def kinds_of_test(points, labels):
+    found = boundaries(Space(Dataset(points, "points"), rng()), np.asarray(labels))
+    return {each.test if each.separation == "clear" else each.separation for each in found}
+
+
+@pytest.mark.parametrize(
+    ("share", "width", "apart"), [(0.25, 1, 3.2), (0.25, 2.5, 5.5)], ids=["small", "wide"]
+)
+def test_a_group_that_makes_only_a_shoulder_is_distinct(share, width, apart):
+    draw = rng()
+    other = draw.random((12, 500, 1)) < share
+    sets = draw.normal(size=(12, 500, 2)) * np.where(other, width, 1) + other * [apart, 0]
+    assert sum(kinds_of_test(x, k_means(x, 2)) == {"mixture"} for x in sets) >= 9
+
+
+@pytest.mark.parametrize("n", [400, 20_000])
+def test_a_tail_or_a_blurred_edge_is_no_shoulder(n):
+    draw = rng()
+    clouds = [
+        draw.lognormal(size=(n, 2)),
+        draw.exponential(size=(n, 2)),
+        draw.standard_t(3, (n, 2)),
+        draw.random((n, 2)) * [4, 1] + draw.normal(0, 0.4, (n, 2)),
+        np.log1p(draw.poisson(3, (n, 2))),
+    ]
+    assert [kinds_of_test(x, k_means(x * [2, 1], 2)) for x in clouds] == [{"none"}] * len(clouds)
+
+
+def test_the_mixture_is_as_likely_as_that_of_scikit_learn():
+    from scipy.stats import johnsonsu
+    from sklearn.mixture import GaussianMixture
+
+    places = np.r_[rng().normal(-2, 0.5, 300), rng().normal(2, 1.5, 100)]
+    two = GaussianMixture(2, tol=1e-6, random_state=0).fit(places[:, None]).score(places[:, None])
+    one = johnsonsu.logpdf(places, *johnsonsu.fit(places)).mean()  # the best cloud for so skewed a shape
+    found = Mixture(places[places < 0], places[places >= 0], places[:0])
+    assert found.is_the_clusters
+    assert found.z == pytest.approx(np.sqrt(2 * len(places) * (two - one)), rel=0.05)
+
+
+def test_a_narrow_slanted_gap_is_found_unless_noise_fills_it():
+    points = rng().random((600, 2)) * [1, 2]
+    labels = np.where(abs(points[:, 1] - 1) < 0.06, -1, points[:, 1] > 1)
+    points = points @ [[1, 0], [0.6, 1]]
+    assert kinds_of_test(points[labels >= 0], labels[labels >= 0]) == {"gap"}
+    assert kinds_of_test(points, labels) == {"none"}
+
+
+def test_chance_dents_all_over_a_flat_square_do_not_add_up():
+    draw = rng()
+    squares = [draw.random((200, 2)) for _ in range(20)]
+    assert sum("none" not in separations(x, k_means(x, 6)) for x in squares) <= 1

@@ -24,6 +24,7 @@ Cause = Literal["resampling", "noise", "row-order", "seed"]
 CAUSES: tuple[Cause, ...] = ("resampling", "noise", "row-order", "seed")
 Standing = Literal["solid", "doubtful", "dissolves"]
 Separation = Literal["clear", "shallow", "none"]
+Test = Literal["valley", "mixture", "gap", "bottleneck"]
 Objection = Literal["failed", "one-cluster", "mostly-noise", "outliers", "not-distinct", "unstable"]
 
 
@@ -34,7 +35,7 @@ class Boundary:
     clusters: tuple[int, int]
     separation: Separation
     """A shallow one proves nothing by itself, and counts by the company that it keeps."""
-    test: Literal["valley", "bottleneck"]
+    test: Test
     ratio: float
     """How full it is, with the thinner of the two clusters as 1."""
     z: float

@@ -27,7 +27,11 @@ def _unrounded(points: Floats, rng: Rng) -> Floats:
     spread = points - points.mean(axis=0)
     for column in spread.T:
         if len(values := np.unique(column)) > _CATEGORIES and 2 * len(values) <= len(column):
-            column += np.diff(values).min() * rng.uniform(-0.5, 0.5, len(column))
+            # Steps may widen gradually, as between logarithms of counts. A sudden long one is a real gap.
+            steps = np.pad(np.diff(values), 1, "reflect")
+            steps = np.pad(np.minimum(steps[1:-1], 2 * np.minimum(steps[:-2], steps[2:])), 1, "edge")
+            at = values.searchsorted(column)
+            column += rng.uniform(-steps[at], steps[at + 1]) / 2
     return np.asarray(spread)
 
 
@@ -68,7 +72,8 @@ class Space:
     def __init__(
         self, dataset: Dataset, rng: Rng, metric: str | None = None, *, scaled: bool = False
     ) -> None:
-        self._points: Floats | None = None
+        self.points: Floats | None = None
+        """Of the `measured` objects, where their lengths are Euclidean."""
         self._squares: Floats | None = None
         self._dataset, self._rng = dataset, rng
         self.is_graph = is_graph(dataset)
@@ -83,9 +88,9 @@ class Space:
             return
         if dataset.kind == "points" and metric in (None, "euclidean"):
             self.measured = np.sort(order[:_MOST_POINTS])
-            self._points = _unrounded(dataset.dense()[self.measured], rng)
+            self.points = _unrounded(dataset.dense()[self.measured], rng)
             if scaled:
-                self._points /= np.where((spreads := self._points.std(axis=0)) > 0, spreads, 1)
+                self.points /= np.where((spreads := self.points.std(axis=0)) > 0, spreads, 1)
             return
         sample = dataset if whole else dataset.take(self.rows)
         if dataset.kind == "points":
@@ -97,10 +102,10 @@ class Space:
     def mean_squares(self, labels: Ints, count: int) -> Floats:
         """From each object to the members of each cluster."""
         members = [labels == cluster for cluster in range(count)]
-        if self._points is None:
+        if self.points is None:
             assert self._squares is not None
             return np.asarray(self._squares @ np.transpose([mask / mask.sum() for mask in members]))
-        squares = cdist(self._points, [self._points[mask].mean(axis=0) for mask in members], "sqeuclidean")
+        squares = cdist(self.points, [self.points[mask].mean(axis=0) for mask in members], "sqeuclidean")
         squares += [squares[mask, cluster].mean() for cluster, mask in enumerate(members)]
         return squares
 
@@ -122,7 +127,7 @@ class Space:
         n = len(self.rows)
         # Along a line, a graph of ln n neighbours falls apart by chance. One of over twice that does not.
         count = max(1, min(math.ceil(2.5 * math.log(n)), n // 4))
-        points = None if self._points is None else self._points[self.measured.searchsorted(self.rows)]
+        points = None if self.points is None else self.points[self.measured.searchsorted(self.rows)]
         shuffle = self._rng.permutation(n)  # so that ties do not fall to the rows of one cluster
         nearest = []
         for start in range(0, n, _BLOCK):

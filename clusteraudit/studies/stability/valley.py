@@ -8,8 +8,6 @@ from clusteraudit.core.arrays import Floats, Ints, Mask
 from clusteraudit.core.partition import NOISE
 from clusteraudit.studies.stability.shortfall import shortfall
 
-_WINDOWS = np.linspace(0, 0.5, 5)
-"""Where a window may start, as a share of the stretch between two cores. It is half as wide as that."""
 _FLAT_MEAN, _FLAT_SD = 0.45, 0.7
 """Of the best window's score, where k-means halves evenly spread points: the hardest case with no valley."""
 
@@ -20,24 +18,23 @@ class Valley:
     """The density between two clusters, with that of the thinner one's core as 1."""
     z: float
     """Its depth, in standard deviations of those that chance makes among evenly spread points."""
-    tail: float = 0.0
-    """How far they trail off outwards, in widths of their cores: 0.25 at a hard edge, 0.44 if normal."""
 
 
-_OVERLAP = Valley(1.0, -10.0)
+OVERLAP = Valley(1.0, -10.0)
 
 
-def valley(first: Floats, second: Floats, others: Floats) -> Valley:
+def valley(first: Floats, second: Floats, others: Floats, share: float = 0.5, tries: int = 5) -> Valley:
     """Of places on a line. Each cluster's middle half is its core, and the emptiest window between is sought.
 
     With one peak, no stretch is thinner than both a stretch to its left and one to its right.
+    A window is that `share` of the stretch between the cores, and `tries` of them are spaced along it.
     """
     cores = np.array([np.quantile(first, [0.25, 0.75]), np.quantile(second, [0.25, 0.75])])
     start, stretch = cores[0, 1], cores[1, 0] - cores[0, 1]
     if stretch <= 0:
-        return _OVERLAP
+        return OVERLAP
     places = np.sort(np.concatenate([first, second, others]))
-    lows, width = start + _WINDOWS * stretch, stretch / 2
+    lows, width = start + stretch * np.linspace(0, 1 - share, tries), stretch * share
     found = (places.searchsorted(lows + width) - places.searchsorted(lows, "right")).astype(np.float64)
     z, ratio = np.full(len(lows), np.inf), np.zeros(len(lows))
     for low, high in cores:
@@ -47,9 +44,7 @@ def valley(first: Floats, second: Floats, others: Floats) -> Valley:
         z = np.minimum(z, shortfall(found, inside, width / (width + span)))
         ratio = np.maximum(ratio, (found / width) / (inside / span))
     z = (z - _FLAT_MEAN) / _FLAT_SD
-    beyond = (cores[0, 0] - first).clip(0).mean() + (second - cores[1, 1]).clip(0).mean()
-    tail = 4 * beyond / max(np.ptp(cores, axis=1).sum(), 1e-6 * stretch)
-    return Valley(float(ratio[z.argmax()]), float(z.max()), float(tail))
+    return Valley(float(ratio[z.argmax()]), float(z.max()))
 
 
 class Centres:
@@ -90,15 +85,20 @@ class Centres:
         facing: Mask = beyond.min(axis=1) >= 0
         return facing
 
-    def valley(self, one: int, other: int) -> Valley:
+    def around(self, one: int, other: int) -> list[Ints]:
+        """The members of each, and the noise that is nearest to either."""
         strays = self.noise[np.isin(self.nearest_to_noise, (one, other))]
-        groups = [self.members[one], self.members[other], strays]
+        return [self.members[one], self.members[other], strays]
+
+    def places(self, one: int, other: int) -> tuple[Floats, Floats, Floats]:
+        """Of those three groups, on the line between the two centres."""
+        groups = self.around(one, other)
         # Two cells of a honeycomb are narrowest where they meet, though nothing thins out there.
         facing = [rows[self._facing(rows, one, other)] for rows in groups]
         if all(2 * len(facing[side]) >= len(groups[side]) for side in (0, 1)):
             groups = facing
         first, second, others = (self.squares[rows, one] - self.squares[rows, other] for rows in groups)
-        return valley(first, second, others)
+        return first, second, others
 
     def silhouette(self, group: Ints, *, merged: bool) -> float:
         """The mean over the members of those clusters, as they are or as one, by root mean square lengths."""
