@@ -1,16 +1,18 @@
 """The verdicts on `no-crash` and `determinism`, which take in what every other search has met."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from clusteraudit.core.chance import Rng
+from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import REFERENCE
 from clusteraudit.engine.caller import Caller, Incident
 from clusteraudit.engine.crashes import small_crash
 from clusteraudit.engine.determinism import reproduce_disagreement, try_other_conditions
 from clusteraudit.engine.general import GeneralSearch
-from clusteraudit.engine.judge import Ruling
+from clusteraudit.engine.generate import Generator
+from clusteraudit.engine.judge import Judge, Ruling
 from clusteraudit.engine.on_data import DataSearch
 from clusteraudit.engine.plan import Plan
 from clusteraudit.laws.manners import in_words
@@ -48,14 +50,22 @@ def with_own_crash(result: Result, caller: Caller, plan: Plan) -> Result:
     return replace(result, verdict=Verdict.VIOLATED, reason=small.change, witness=witness, calls=caller.calls)
 
 
+def _some_inputs(caller: Caller, plan: Plan, rng: Rng) -> Iterator[Input]:
+    generator = Generator(Judge(caller, DETERMINISM), plan, rng, part=1)  # the first part starts small
+    for _ in range(max(3, min(20, plan.general_trials // 20))):
+        with suppress(SubjectFailure):  # the caller has it on record
+            yield list(generator.starts())[-1]
+        if caller.lost_process:
+            return
+
+
 def under_other_conditions(
     caller: Caller, plan: Plan, scopes: Sequence[Scope], rng: Rng, restarts: int
 ) -> tuple[Result, ...]:
     """A share of the verdict on `determinism` in each scope. The scopes use the same new processes."""
     inputs = list(plan.data) if "data" in scopes else []
     if "general" in scopes:
-        draws = max(3, min(20, plan.general_trials // 20))
-        inputs += GeneralSearch(caller, plan, DETERMINISM, rng).some_inputs(draws)
+        inputs += _some_inputs(caller, plan, rng)
     try_other_conditions(caller, plan, inputs, rng, restarts)
     verdict = Verdict.INCONCLUSIVE if caller.disagreement or caller.lost_process else Verdict.HELD
     return tuple(

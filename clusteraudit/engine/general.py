@@ -1,7 +1,6 @@
 """The search over generated inputs: does the subject have this property at all?"""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -102,15 +101,6 @@ class GeneralSearch:
             reason = f"with at most {plan.survey.most} objects, there is no room for a counterexample"
             return replace(result, verdict=Verdict.INCONCLUSIVE, reason=reason)
         return result
-
-    def some_inputs(self, draws: int) -> list[Input]:
-        inputs = []
-        for _ in range(draws):
-            with suppress(SubjectFailure):  # the caller has it on record
-                inputs.append(list(self.generator.starts())[-1])
-            if self.judge.caller.lost_process:
-                break
-        return inputs
 
     def adopt(self, trial: Trial) -> Result | None:
         """The result, if a trial that was found elsewhere violates this law."""

@@ -32,6 +32,14 @@ def test_a_new_process_is_tried_on_the_data_too(audit, subject, samples):
     assert report["determinism", "data"]["impact"]["moved"] > 0
 
 
+def test_among_other_laws_a_new_process_gets_larger_inputs_too(audit, subject):
+    algo = subject(METHOD.format("hash('cluster') % 3 == 0 and len(d) > 12"))
+    words = ("--law", "determinism,scale-invariance", "--trials", 100)
+    report = audit("--algo", algo, *DISTANCE, *words)
+    assert report["determinism", "general"]["witness"]["change"].endswith("in a new process")
+    assert report["scale-invariance", "general"]["verdict"] == "held"
+
+
 def test_noise_under_another_law_is_reported_and_fails_no_gate(audit, subject):
     algo = subject(METHOD.format("np.random.random() < 0.02"))
     report = audit(
