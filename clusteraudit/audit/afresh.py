@@ -23,12 +23,12 @@ def _changed_answers(caller: Caller, witnesses: Iterable[Witness], anew: bool) -
     """All inputs in one new process and, backwards, in another: two histories unlike that of the search."""
     calls = [
         (x, k, answer, witness)
-        for witness in witnesses
+        for witness in {id(witness.trial): witness for witness in witnesses}.values()
         for (x, k), answer in zip(_runs(witness), witness.answers, strict=True)
     ]
     changed: list[Incident] = []
     for order in (calls, calls[::-1]):
-        start_with(caller, (), anew=anew)
+        start_with(caller, (), anew=anew and order is calls)
         for x, k, answer, witness in order:
             if caller.run(x, k) != answer:
                 changed.append(Incident(x, k, (*_runs(witness)[::-1], *caller.subject.history)))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from clusteraudit.engine.survey import plain_input
 from clusteraudit.laws import ALGORITHM_LAWS
 from clusteraudit.laws.no_crash import NO_CRASH
 from clusteraudit.laws.repeat import DETERMINISM, PERMUTATION
+from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Audit, Result
 from clusteraudit.results.verdict import Verdict
 from clusteraudit.results.witness import Counterexample, Witness
@@ -58,8 +60,7 @@ def _about_noise(subject: Subject, witness: Witness) -> str:
     return f"{start} It still does with --param {name}=0."
 
 
-def _seed_matters(subject: Subject, witness: Witness) -> bool:
-    trial = witness.trial
+def _seed_matters(subject: Subject, trial: Trial) -> bool:
     runs = ((trial.before, trial.k), (trial.after, trial.k_after))
     return any(_varies(subject, x, k, _OTHER_SEEDS) for x, k in runs if x)
 
@@ -72,14 +73,15 @@ def _about_seeds(results: Sequence[Result], subject: Subject) -> Iterator[str]:
         yield _about_noise(subject, noisy)
     if noisy or (name := subject.traits.seed_param) is None:
         return
-    smallest = {witness.law: witness for witness in reversed(witnesses)}
-    if PERMUTATION.name in smallest and _seed_matters(subject, smallest[PERMUTATION.name]):
+    smallest = {witness.law: witness.trial for witness in reversed(witnesses)}
+    seed_matters = cache(partial(_seed_matters, subject))  # several laws may have one witness
+    if PERMUTATION.name in smallest and seed_matters(smallest[PERMUTATION.name]):
         yield (
             f"Another {name} changes its answer on the counterexample to {PERMUTATION.name} too. "
             "A random start picks rows by number, so another row order acts like another seed; "
             "more restarts make that rarer."
         )
-    if by_luck := [law for law in _OF_THEORY if law in smallest and _seed_matters(subject, smallest[law])]:
+    if by_luck := [law for law in _OF_THEORY if law in smallest and seed_matters(smallest[law])]:
         yield (
             f"On the counterexample to {listed(by_luck, most=20)}, another {name} gives another answer: "
             "it may be a local optimum, and none for the objective. "

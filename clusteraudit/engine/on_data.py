@@ -22,7 +22,7 @@ from clusteraudit.engine.tally import Tally
 from clusteraudit.engine.ties import is_continuous_data
 from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL
 from clusteraudit.laws.law import ChangeLaw, RepeatLaw, TrialLaw
-from clusteraudit.laws.room import with_more_room
+from clusteraudit.laws.room import NoRoom, Rooms
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Impact, Result
 from clusteraudit.results.verdict import Excuse, Verdict
@@ -87,6 +87,7 @@ class DataSearch:
         self._expects_ties = not all(map(is_continuous_data, plan.data))
         self.judge = Judge(caller, law, plan.budget.jitter_runs, expects_ties=self._expects_ties)
         self.found = _Violations(law)
+        self._rooms: dict[Input, Rooms] = {}
 
     def _samples(self) -> list[Input]:
         plan, whole = self.plan, self.plan.data[0]
@@ -102,15 +103,17 @@ class DataSearch:
         judge, k = self.judge, self.plan.k
         block, turn = divmod(tally.tried, -(-tally.wanted // len(samples)))
         first = judge.answer(x := samples[block % len(samples)], k)
-        trial = self.law.move(x, k, first, self.rng)
+        rooms = self._rooms.setdefault(x, Rooms(x, lambda roomy: judge.answer(roomy, k) == first))
+        try:
+            with rooms.offered():
+                trial = self.law.move(x, k, first, self.rng)
+            if trial and trial.after and _was_adjusted(x, trial) and judge.answer(trial.before, k) != first:
+                raise NoRoom
+        except NoRoom:
+            is_steady = tally.outcomes[Excuse.ROOM] >= _RULED or self.caller.repeats(x, k, 2)
+            return Ruling(Excuse.ROOM if is_steady else Excuse.NOISE, Trial(x, k), first, first)
         if trial and trial.after is None and turn == 0:
             trial = Trial(x, k)
-        if trial and trial.after and _was_adjusted(x, trial) and judge.answer(trial.before, trial.k) != first:
-            if tally.outcomes[Excuse.ROOM] < _RULED and not self.caller.repeats(x, k, 2):
-                return Ruling(Excuse.NOISE, trial, first, first)
-            if (roomier := with_more_room(x, trial, lambda y: judge.answer(y, k) == first)) is None:
-                return Ruling(Excuse.ROOM, trial, first, first)
-            trial = roomier
         # More violations only refine how much moves, and those that are reported get their ruling later.
         violations, excused = tally.outcomes["violated"], sum(tally.outcomes[each] for each in _DOUBTS)
         is_plain = violations >= _RULED + 2 * excused

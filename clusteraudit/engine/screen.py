@@ -175,9 +175,10 @@ class Screen:
 
     def _try_all(self, x: Input, first: Answer, laws: Sequence[TrialLaw]) -> None:
         k, named = self.plan.k, {law.name: law for law in laws}
-        chained = [named.pop(law.name) for law in CHAINED if law.name in named]
-        end = self._try_changes(x, first, chained)
-        stand_in = end
+        # On the data, a law of few changes starts from another row order, which no chain leads to.
+        chained = [law for law in CHAINED if not (self.scope == "data" and law.has_few_changes)]
+        end = self._try_changes(x, first, [named.pop(law.name) for law in chained if law.name in named])
+        stand_in = x if end and end.manner else end
         if self.scope == "data" and any(isinstance(law, RunLaw) for law in laws):
             stand_in = x.take(self.rng.permutation(x.n))
         for law in named.values():

@@ -85,12 +85,19 @@ ON_REQUEST: tuple[Law, ...] = (
 RANKINGS: tuple[Law, ...] = (RANKING_SCALE, RANKING_LOCALITY)
 """For quality measures. Like the last, they run only when named, or in a preset."""
 
-CHAINED = (scale.SCALE, repeat.PERMUTATION, rigid.ROTATION, columns.COLUMN_ORDER, rigid.TRANSLATION)
-"""Their changes can be made one after another. A shift comes last, since it leaves few digits to change."""
+CHAINED = (
+    scale.SCALE,
+    repeat.PERMUTATION,
+    rigid.ROTATION,
+    columns.COLUMN_ORDER,
+    rigid.TRANSLATION,
+    manners.REFIT,
+)
+"""Their changes can be made one after another. A shift comes late, since it leaves few digits to change."""
 SCREENED = (
     *CHAINED,
     repeat.DETERMINISM,
-    *(manners.REPRESENTATION, manners.PRECOMPUTED, manners.PREDICT, manners.REFIT, manners.WEIGHTS),
+    *(manners.REPRESENTATION, manners.PRECOMPUTED, manners.PREDICT, manners.WEIGHTS),
     *(one_run.CLUSTER_COUNT, one_run.DUPLICATES, one_run.INPUT_UNCHANGED, no_crash.NO_CRASH),
 )
 """Most subjects have them, so they are first searched together."""

@@ -8,7 +8,7 @@ import pytest
 from clusteraudit.laws import CHAINED
 
 POINTS = ("--takes", "points", "-k", 3)
-CHAIN = ",".join(law.name for law in CHAINED)
+CHAIN = ",".join(law.name for law in CHAINED if law.name != "refit-invariance")
 WITH_RUNS = f"{CHAIN},cluster-count,duplicates-together,input-unchanged"
 COUNTED = "def cluster(x, k):\n    open('calls', 'a').write('.')\n    return cut(distances(x), k)"
 

@@ -61,7 +61,7 @@ class Points(Input):
         return 1e-12 * float(self.pairs.max())
 
     def may_have_twins(self) -> bool:
-        return len(np.unique(self.values[:, 0])) < self.n
+        return len(set(self.values[:, 0].tolist())) < self.n
 
     def lengths_from(self, centre: int) -> Floats:
         lengths: Floats = np.linalg.norm(self.values - self.values[centre], axis=1)
