@@ -7,6 +7,7 @@ from clusteraudit.core.inputs import Input
 from clusteraudit.engine.caller import Caller, Incident
 from clusteraudit.engine.history import start_with
 from clusteraudit.engine.judge import Judge
+from clusteraudit.engine.tuning import VALUES_PER_CALL
 from clusteraudit.laws.law import Law, RepeatLaw, TrialLaw
 from clusteraudit.results.result import Result
 from clusteraudit.results.verdict import Verdict
@@ -20,14 +21,14 @@ def _runs(witness: Witness) -> list[tuple[Input, int | None]]:
 
 
 def _changed_answers(caller: Caller, witnesses: Iterable[Witness], anew: bool) -> list[Incident]:
-    """All inputs in one new process and, backwards, in another: two histories unlike that of the search."""
+    """All inputs in one new process, and the small ones backwards in another: two other histories."""
     calls = [
         (x, k, answer, witness)
         for witness in {id(witness.trial): witness for witness in witnesses}.values()
         for (x, k), answer in zip(_runs(witness), witness.answers, strict=True)
     ]
     changed: list[Incident] = []
-    for order in (calls, calls[::-1]):
+    for order in (calls, [each for each in calls[::-1] if each[0].values.size <= VALUES_PER_CALL]):
         start_with(caller, (), anew=anew and order is calls)
         for x, k, answer, witness in order:
             if caller.run(x, k) != answer:

@@ -72,15 +72,14 @@ class Judge:
         return self._glance(trial, first) or self.law.premise(trial, first)
 
     def observe(self, trial: Trial, repeats: int = 1) -> Ruling:
-        """What the answers alone say. Its "violated" may still be a tie, rounding or chance."""
+        """What the answers alone say. Its "violated" may still be a tie, rounding, chance or void."""
         law, first = self.law, self.answer(trial.before, trial.k)
         if not self.admits(trial, first):
             return Ruling("void", trial, first)
         second = self._second(trial, first, repeats)
-        if law.conclusion(trial, first, second or first):
-            return Ruling("kept", trial, first, second)
-        is_void = self._is_large(trial) and not law.premise(trial, first)
-        return Ruling("void" if is_void else "violated", trial, first, second)
+        return Ruling(
+            "kept" if law.conclusion(trial, first, second or first) else "violated", trial, first, second
+        )
 
     def rule(self, trial: Trial, *, quick: bool = False, strict: bool = False, repeats: int = 1) -> Ruling:
         """A `quick` ruling is not sure enough to report. A `strict` one wants a first input free of ties.
@@ -89,6 +88,8 @@ class Judge:
         """
         if (seen := self.observe(trial, repeats)).outcome != "violated":
             return seen
+        if self._is_large(trial) and not self.law.premise(trial, seen.first):
+            return replace(seen, outcome="void")
         jitter_runs = QUICK if quick else self._jitter_runs
         if not (quick or self.wary or self._expects_ties) and is_continuous_data(trial.before):
             jitter_runs = ON_CONTINUOUS_DATA

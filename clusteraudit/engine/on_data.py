@@ -20,7 +20,7 @@ from clusteraudit.engine.sampling import samples_of
 from clusteraudit.engine.shrink import plainest_change
 from clusteraudit.engine.tally import Tally
 from clusteraudit.engine.ties import is_continuous_data
-from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL
+from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL, VALUES_PER_CALL
 from clusteraudit.laws.law import ChangeLaw, RepeatLaw, TrialLaw
 from clusteraudit.laws.room import NoRoom, Rooms
 from clusteraudit.laws.trial import Trial
@@ -134,15 +134,14 @@ class DataSearch:
     def _has_seen_enough(self, tally: Tally) -> bool:
         """Of a law that is violated, to say how much can move."""
         violations, budget = tally.outcomes["violated"], self.plan.budget
-        if not self.found.largest[0][0] or violations >= max(
-            _FINALISTS, int(tally.wanted * budget.data_violations)
-        ):
+        common = max(_FINALISTS, int(tally.wanted * budget.data_violations))
+        if not self.found.largest[0][0] or violations >= common:
             return True
-        return (
-            budget.shares_calls
-            and violations >= _FINALISTS
-            and tally.effective >= max(REFINING_TRIALS, tally.wanted // 2)
-        )
+        if not budget.shares_calls:
+            return False
+        if self.plan.data[0].values.size > VALUES_PER_CALL and min(2 * violations, tally.effective) >= common:
+            return True
+        return violations >= _FINALISTS and tally.effective >= max(REFINING_TRIALS, tally.wanted // 2)
 
     def _worst(self, samples: list[Input], tally: Tally) -> Ruling | None:
         """The confirmed violation that moves the most objects."""

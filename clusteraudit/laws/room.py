@@ -12,8 +12,7 @@ from clusteraudit.core.arrays import Floats
 from clusteraudit.core.embedding import missing, raised
 from clusteraudit.core.inputs import Input
 
-_STEP = math.sqrt(2)
-_STEPS_TRIED = 12
+_STEP, _STEPS_TRIED = 2.0, 6
 
 
 class NoRoom(Exception):
