@@ -110,7 +110,8 @@ def commands(folder):
         ("check samples/iris.npy --algo single-linkage -k 3", 3),
         ("taxonomy -k 3", 1),
     ):
-        print(f"{words}: {seconds([*TOOL, *words.split()], repeats) / one:.2f} units")
+        took = seconds([*TOOL, *words.split()], repeats)
+        print(f"{words}: {took:.2f} s, {took / one:.2f} units")
 
 
 def large(folder):
@@ -118,30 +119,41 @@ def large(folder):
     took, memory = seconds_and_memory(
         [*TOOL, "check", points(folder, 100_000, 16), "--algo", "kmeans", "-k", "5"]
     )
-    print(f"KMeans on 100,000 points: {took / one:.0f} units, {memory:.0f} MiB")
+    print(f"KMeans on 100,000 points: {took:.1f} s, {took / one:.0f} units, {memory:.0f} MiB")
+
+
+# Each command, and the same call in Python.
+SIZED = {
+    "check {} --algo average-linkage -k 3": "check('average-linkage', x, k=3)",
+    "check {} --algo average-linkage -k 3 --output OUT.html": None,
+    "check {} --algo kmeans -k 5": "check('kmeans', x, k=5)",
+    "batch CONFIG": "run_batch(config)",
+    "cluster {} --algo spectral -k 3": "cluster('spectral', x, k=3)",
+    "stability {} --algo k-means -k 2-8": "stability('k-means', x, k=range(2, 9))",
+    "recommend {}": "recommend(data=x)",
+    "taxonomy {} --algo single-linkage --algo ward -k 3": "taxonomy(['single-linkage', 'ward'], x, k=3)",
+    "measure {} --measure silhouette -k 3": "measure('silhouette', x, k=3)",
+    "overfit {} --algo nnc --algo k-means --objective wss -k 3": (
+        "overfit(['nnc', 'k-means'], x, objective='wss', k=3)"
+    ),
+}
 
 
 def sizes(folder):
     """Every command on a usual input, and on one ten times as large."""
-    one, files = unit(), [points(folder, n, 8) for n in (200, 2000)]
-    api = (
-        "import sys, numpy, clusteraudit; clusteraudit.check('average-linkage', numpy.load(sys.argv[1]), k=3)"
-    )
-    for words in (
-        "check {} --algo average-linkage -k 3",
-        "check {} --algo average-linkage -k 3 --format json --output OUT",
-        "check {} --algo average-linkage -k 3 --format html --output OUT",
-        "cluster {} --algo spectral -k 3",
-        "taxonomy {} --algo single-linkage --algo ward -k 3",
-        "recommend {} --require scale-invariance --require hierarchy -k 3",
-        "measure {} --measure silhouette -k 3",
-        "overfit {} --algo nnc --algo k-means --objective wss -k 3",
-        "Python",
-    ):
-        runs = ([*TOOL, *words.format(file).replace("OUT", str(folder / "report")).split()] for file in files)
-        runs = ([sys.executable, "-c", api, file] for file in files) if words == "Python" else runs
-        figures = [seconds_and_memory(run) for run in runs]
-        print(words, *(f"{took / one:.0f} units, {memory:.0f} MiB" for took, memory in figures), sep=" | ")
+    files, config = [points(folder, n, 8) for n in (200, 2000)], folder / "audits.yaml"
+    for words, call in SIZED.items():
+        figures = []
+        for file in files:
+            config.write_text(f"audits: [{{algo: [ward, k-means], data: {file}, k: 3, laws: [consistency]}}]")
+            line = words.format(file).replace("OUT", str(folder / "report")).replace("CONFIG", str(config))
+            took, memory = seconds_and_memory([*TOOL, *line.split()])
+            start = f"import numpy, clusteraudit; x, config = numpy.load({file!r}), {str(config)!r}"
+            python = (
+                f"{seconds([sys.executable, '-c', f'{start}; clusteraudit.{call}']):.1f} s" if call else ""
+            )
+            figures.append(f"{took:.1f} s, {memory:.0f} MiB | {python}")
+        print(words, *figures, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":
