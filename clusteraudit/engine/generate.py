@@ -164,7 +164,7 @@ class Generator:
             return [found[0], x]
         if isinstance(law, ChangeLaw) and x.n <= max(tuning.BOUNDARY_SHARES) and recipe.seed % 2:
             return self._boundary(x)
-        return [x] * (tuning.TRIALS_PER_LARGE_LEAD if law.size else 1)
+        return [x] * (self.plan.leads.trials_on(recipe) if law.size else 1)
 
     def _draw(self, n: int) -> Input:
         rng, k = self.rng, self.plan.k or pick(self.rng, (2, 3))

@@ -84,7 +84,7 @@ def behind_a_guard(runs: Runs, recipes: tuple[Recipe, ...], rng: Rng) -> list[La
         return [full] if extreme == cheapest else [full, LargeLead((extreme,), tuning.EXTREME_INPUTS)]
     if _first_unlike(runs, _large_inputs(dearest, rng), frozenset(guards.values())):
         return [full]
-    return [_lead(runs, (cheapest,), tuning.LARGE_ALIKE)]
+    return [replace(_lead(runs, (cheapest,), tuning.LARGE_ALIKE), trials=1)]
 
 
 def guessed(runs: Runs, recipes: tuple[Recipe, ...]) -> LargeLead:

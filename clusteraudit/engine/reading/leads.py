@@ -16,6 +16,8 @@ class LargeLead:
 
     recipes: tuple[Recipe, ...]
     inputs: int
+    trials: int = tuning.TRIALS_PER_LARGE_LEAD
+    """On each input, under a law whose changes differ in strength."""
 
     def variants(self, rng: Rng) -> Iterator[Recipe]:
         """Families take turns, since a fault may show on one sort of shape alone."""
@@ -61,6 +63,12 @@ class Leads:
         """Whether it has the shape of a large lead."""
         shapes = ((recipe.n, recipe.features) for lead in self.large for recipe in lead.recipes)
         return any(x.n == n and (n > usual_objects or x.features >= features) for n, features in shapes)
+
+    def trials_on(self, variant: Recipe) -> int:
+        shape = variant.n, variant.features
+        return max(
+            lead.trials for lead in self.large for each in lead.recipes if (each.n, each.features) == shape
+        )
 
     def calls_for(self, n: int) -> float:
         """What a call on that many objects costs the shrinker, beyond what their values do."""
