@@ -7,7 +7,7 @@ from typing import Any
 
 from clusteraudit.audit.lineup import lineup, specs_of
 from clusteraudit.audit.request import Request
-from clusteraudit.audit.run import UNWATCHED, Watch, run_audit
+from clusteraudit.audit.run import UNWATCHED, Watch, run_audit, why_stopped
 from clusteraudit.audit.saved import judged_again
 from clusteraudit.core.errors import Interrupted, UsageError
 from clusteraudit.laws import ALGORITHM_LAWS, ALL_LAWS, MEASURE_LAWS, find_laws
@@ -20,6 +20,7 @@ from clusteraudit.results.result import Audit, Result
 from clusteraudit.results.verdict import Verdict
 from clusteraudit.results.witness import Witness
 from clusteraudit.results.witness_files import read_witnesses
+from clusteraudit.runtime.deadline import OutOfTime, until
 from clusteraudit.settings import Settings
 from clusteraudit.subjects.spec import SubjectSpec
 
@@ -123,11 +124,17 @@ def gated(job: Job, audit: Audit, replays: tuple[tuple[str, Result], ...] = ()) 
     return Gated(audit, job.gate, job.name, replays)
 
 
+def _replayed(job: Job, file: str, witness: Witness, law: Law) -> Result:
+    try:
+        with until(job.request.deadline):
+            return judged_again(file, replace(witness, subject=job.request.subject), law).about(job.shown)
+    except OutOfTime as stop:
+        return Result(law.name, "general", Verdict.INCONCLUSIVE, reason=why_stopped(stop))
+
+
 def run_job(job: Job, jobs: int | None = None, watch: Watch = UNWATCHED) -> Gated:
-    replays = tuple(
-        (file, judged_again(file, replace(witness, subject=job.request.subject), law).about(job.shown))
-        for file, witness, law in job.replays
-    )
+    job = replace(job, request=job.request.started())
+    replays = tuple((file, _replayed(job, file, witness, law)) for file, witness, law in job.replays)
     try:
         return gated(job, run_audit(job.request, jobs, watch), replays)
     except Interrupted as stop:

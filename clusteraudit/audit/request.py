@@ -2,6 +2,7 @@
 
 import math
 import os
+import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -54,6 +55,11 @@ class Request:
     def __post_init__(self) -> None:
         if self.scope == "data" and self.data is None:
             raise UsageError("--scope data needs a data file. Name one, or leave the option out.")
+
+    def started(self) -> Self:
+        """Its own time limit runs from now."""
+        deadline = min(self.deadline, time.time() + (self.time_limit or math.inf))
+        return replace(self, time_limit=None, deadline=deadline)
 
     def with_data_read(self) -> Self:
         if self.dataset or self.data is None:

@@ -1,6 +1,5 @@
 """Runs an audit. It reports through callbacks, and never prints."""
 
-import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -53,8 +52,7 @@ UNWATCHED = Watch()
 
 def run_audit(request: Request, jobs: int | None = None, watch: Watch = UNWATCHED) -> Audit:
     """The same request gives the same audit for any number of jobs. Ctrl-C raises Interrupted."""
-    deadline = min(request.deadline, time.time() + (request.time_limit or math.inf))
-    request = replace(request, subject=request.subject.checked(), deadline=deadline).with_data_read()
+    request = replace(request.started(), subject=request.subject.checked()).with_data_read()
     try:
         with until(request.deadline):
             seconds_left()
@@ -72,7 +70,7 @@ def _empty(request: Request) -> Audit:
 
 def unstarted(request: Request, stop: BaseException) -> Audit:
     """An audit that was stopped before any search had begun."""
-    cells, why = product(request.chosen_laws(request.k), request.scopes), _why(stop)
+    cells, why = product(request.chosen_laws(request.k), request.scopes), why_stopped(stop)
     results = tuple(Result(law.name, scope, Verdict.INCONCLUSIVE, reason=why) for law, scope in cells)
     return replace(_empty(request), results=results, coverage=Coverage(reason=why), unfinished=why)
 
@@ -194,9 +192,9 @@ def _searched(
         return _concluded(audit, request, table)
     except _STOPS as stop:
         subject.close()  # it may be in the middle of a call
-        with suppress(OutOfTime), until(time.time() + _GRACE):
+        with suppress(*_STOPS), until(time.time() + _GRACE):
             table.try_afresh()
-        table.cut_short(cells, _why(stop))
+        table.cut_short(cells, why_stopped(stop))
         coverage = coverage_of(subject, plan, (), None)
         return _stopped(replace(audit, results=tuple(table.results), coverage=coverage), stop)
 
@@ -212,12 +210,12 @@ def _concluded(audit: Audit, request: Request, table: Table) -> Audit:
     return replace(audit, results=results, notes=notes, coverage=coverage)
 
 
-def _why(stop: BaseException) -> str:
+def why_stopped(stop: BaseException) -> str:
     return "the time limit came first" if isinstance(stop, OutOfTime) else "the run was interrupted"
 
 
 def _stopped(audit: Audit, stop: BaseException) -> Audit:
-    audit = replace(audit, unfinished=_why(stop))
+    audit = replace(audit, unfinished=why_stopped(stop))
     if isinstance(stop, KeyboardInterrupt):
         raise Interrupted(audit)
     return audit

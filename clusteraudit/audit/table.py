@@ -18,6 +18,7 @@ from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import SCOPES, Scope, Verdict
 from clusteraudit.results.witness import Counterexample, Crash
+from clusteraudit.runtime.deadline import OutOfTime
 from clusteraudit.runtime.workers import Workers
 from clusteraudit.subjects.subject import Reached
 
@@ -66,6 +67,9 @@ class Table:
                 finished[place] = done
                 self._unfinished.subtract(cells_of(tasks[place]))
                 self._foretell(done, finished.values())
+        except OutOfTime as stop:
+            finished |= dict(enumerate(stop.args, len(tasks)))
+            raise
         finally:
             for _, done in sorted(finished.items()):
                 self._take(done)
@@ -173,7 +177,11 @@ class Table:
             *self._gather(DETERMINISM, self._disagreements),
         )
         open_cells = {*+self._unfinished, *(cell for task in to_come for cell in cells_of(task))}
-        for cell in (*(cell for cell in cells if cell not in self.cells), *open_cells):
+        # Any search might have met a crash or a second answer.
+        open_cells |= {
+            cell for cell in cells if cell not in self.cells or cell[0] in (NO_CRASH.name, DETERMINISM.name)
+        }
+        for cell in open_cells:
             if not ((known := self.cells.get(cell)) and known.verdict == Verdict.VIOLATED):
                 self.cells[cell] = Result(*cell, Verdict.INCONCLUSIVE, reason=why)
         for result in results if not self._tried_afresh else ():

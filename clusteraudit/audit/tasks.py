@@ -30,7 +30,7 @@ from clusteraudit.laws.threshold_richness import ThresholdRichness
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import Scope
-from clusteraudit.runtime.deadline import until
+from clusteraudit.runtime.deadline import OutOfTime, until
 from clusteraudit.subjects.paired import Paired
 from clusteraudit.subjects.subject import Reached, Subject, SubjectFailure
 
@@ -123,8 +123,11 @@ class Runner:
         leads = self.plan.leads
         self.subject.follow(leads.reached if leads.unreached else None)
         caller = Caller(self.subject, self.plan.is_refusal, leads.calls_for)
-        with until(self.plan.deadline):
-            done = self._do(task, caller)
+        try:
+            with until(self.plan.deadline):
+                done = self._do(task, caller)
+        except OutOfTime:  # what it had met by then still counts
+            raise OutOfTime(Done(crash=caller.crash, disagreement=caller.disagreement)) from None
         reached = self.subject.newly_reached()
         return replace(done, crash=caller.crash, disagreement=caller.disagreement, reached=reached)
 

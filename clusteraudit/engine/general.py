@@ -30,7 +30,7 @@ _REPEATS_TO_ADOPT = 200
 class GeneralSearch:
     def __init__(self, caller: Caller, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.plan, self.law, self.rng = plan, law, rng
-        self.judge = Judge(caller, law, plan.budget.jitter_runs)
+        self.judge = Judge(caller, law)
         self.generator = Generator(self.judge, plan, rng)
 
     def _onward(self, trial: Trial) -> Input | None:

@@ -42,6 +42,8 @@ class Generator:
         self._most = max(self._most, self.survey.fewest_clustered)
         self._drawn, self._share, self._was_trivial = tuning.SMALL_FIRST if part else 0, rng.random(), False
         self._vain_rescalings = 0
+        self.drew_special = False
+        """Whether the latest input was made to take a shortcut or a rare path, which a change may leave."""
         self._hints, self._styles = Hints(plan.leads.outline.numbers, rng), styles(plan.kind)
         own_chunks = [size for size in self._hints.whole if tuning.FEW_SPARE <= size <= self._most]
         self._chunks = tuning.CHUNKS if plan.leads.outline.unread else own_chunks
@@ -158,6 +160,7 @@ class Generator:
 
     def large_starts(self, recipe: Recipe) -> list[Input]:
         x, law = recipe.build(self.plan.kind, self.plan.k), self.judge.law
+        self.drew_special = False
         if isinstance(law, RunLaw) and (law.unfit(x, self.plan.k, self._answer(x)) or recipe.seed % 2):
             x = self._prepared(x)
         if self._answer(x).trivial and (found := rescaled(self._answer, x, steps=3, decades=2)):
@@ -182,6 +185,7 @@ class Generator:
             tuning.CONSTANT_ROW_SHARE if n > tuning.CHUNKED_ABOVE else tuning.CONSTANT_VALUE_SHARE
         ):
             return self._hints.applied(x.spread(self.survey.scale))
+        self.drew_special = False
         # Without k, a subject has a scale of its own, away from which its answers are trivial.
         at_any_scale = (self.plan.k or self._is_measure) and not self._was_trivial
         if at_any_scale and self._chance(tuning.EXTREME_SCALE_SHARE):
@@ -216,6 +220,7 @@ class Generator:
 
     def starts(self, n: int | None = None) -> Iterator[Input]:
         """The first inputs of the next few trials."""
+        self.drew_special = True  # unless it is drawn in the plain way
         x = self._draw(n) if n else self._from_lead() or self._draw(self._size())
         self._was_trivial = self._answer(x).trivial
         if self._was_trivial:

@@ -45,11 +45,9 @@ class Ruling:
 
 
 class Judge:
-    def __init__(
-        self, caller: Caller, law: TrialLaw, jitter_runs: int = THOROUGH, *, expects_ties: bool = False
-    ) -> None:
+    def __init__(self, caller: Caller, law: TrialLaw, *, expects_ties: bool = False) -> None:
         """It `expects_ties` if the data has equal values, which a change of it may hide."""
-        self.caller, self.law, self._jitter_runs, self._expects_ties = caller, law, jitter_runs, expects_ties
+        self.caller, self.law, self._expects_ties = caller, law, expects_ties
         self.ties = Ties(caller)
         self.suspects: list[Trial] = []
         """For a law of one run, the inputs that broke it while they were run for another purpose."""
@@ -90,7 +88,7 @@ class Judge:
             return seen
         if self._is_large(trial) and not self.law.premise(trial, seen.first):
             return replace(seen, outcome="void")
-        jitter_runs = QUICK if quick else self._jitter_runs
+        jitter_runs = QUICK if quick else THOROUGH
         if not (quick or self.wary or self._expects_ties) and is_continuous_data(trial.before):
             jitter_runs = ON_CONTINUOUS_DATA
         if isinstance(self.law, TreeLaw):

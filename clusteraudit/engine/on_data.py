@@ -85,7 +85,7 @@ class DataSearch:
     def __init__(self, caller: Caller, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.caller, self.plan, self.law, self.rng = caller, plan, law, rng
         self._expects_ties = not all(map(is_continuous_data, plan.data))
-        self.judge = Judge(caller, law, plan.budget.jitter_runs, expects_ties=self._expects_ties)
+        self.judge = Judge(caller, law, expects_ties=self._expects_ties)
         self.found = _Violations(law)
         self._rooms: dict[Input, Rooms] = {}
 

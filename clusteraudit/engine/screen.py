@@ -7,7 +7,7 @@ Laws of one run are checked on every call. A law in any doubt leaves, for a sear
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle
+from itertools import count, cycle
 
 import numpy as np
 
@@ -21,7 +21,9 @@ from clusteraudit.engine.judge import Judge, Ruling
 from clusteraudit.engine.on_data import sweeps_rows
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.starts import Starts
+from clusteraudit.engine.steps import is_whole
 from clusteraudit.engine.tally import Tally
+from clusteraudit.engine.tuning import ROUNDS_PER_ROUND_APART
 from clusteraudit.laws import CHAINED
 from clusteraudit.laws.law import RepeatLaw, RunLaw, TrialLaw
 from clusteraudit.laws.repeat import PERMUTATION
@@ -173,14 +175,22 @@ class Screen:
         )
         return Trial(stand_in, k) if trial and stand_in and _is_reordering(trial.before, x) else trial
 
-    def _try_all(self, x: Input, first: Answer, laws: Sequence[TrialLaw]) -> None:
-        k, named = self.plan.k, {law.name: law for law in laws}
+    def _try_all(self, x: Input, first: Answer, laws: Sequence[TrialLaw], apart: bool) -> None:
+        """One change may take a special input off the path where the next would fail, so those go `apart`."""
+        k, named, on_data = self.plan.k, {law.name: law for law in laws}, self.scope == "data"
         # On the data, a law of few changes starts from another row order, which no chain leads to.
-        chained = [law for law in CHAINED if not (self.scope == "data" and law.has_few_changes)]
-        end = self._try_changes(x, first, [named.pop(law.name) for law in chained if law.name in named])
+        chained = [
+            named.pop(law.name)
+            for law in CHAINED
+            if law.name in named and not (on_data and law.has_few_changes)
+        ]
+        alone = [law for law in chained if apart or (on_data and law.name == PERMUTATION.name)]
+        ends = {law.name: self._try_changes(x, first, [law]) for law in alone}
+        end = self._try_changes(x, first, [law for law in chained if law.name not in ends])
+        end = end or next(filter(None, ends.values()), None)
         stand_in = x if end and end.manner else end
-        if self.scope == "data" and any(isinstance(law, RunLaw) for law in laws):
-            stand_in = x.take(self.rng.permutation(x.n))
+        if on_data and any(isinstance(law, RunLaw) for law in laws):
+            stand_in = ends.get(PERMUTATION.name) or x.take(self.rng.permutation(x.n))
         for law in named.values():
             if isinstance(law, RunLaw):
                 self._rule(law.name, self._one_run(law, x, first, stand_in))
@@ -189,13 +199,10 @@ class Screen:
             else:
                 self._rule(law.name, law.move(x, k, first, self.rng))
 
-    def _starts(self) -> Starts:
-        part, parts = self._part, self._parts
-        generator = Generator(Judge(self.caller, PERMUTATION), self.plan, self.rng, part, parts)
-        return Starts(generator, generator.large_recipes()[part : self.plan.general_trials // 4 : parts])
-
     def _search(self) -> None:
-        starts, samples = self._starts(), cycle(self.plan.data)
+        part, parts, samples, rounds = self._part, self._parts, cycle(self.plan.data), count()
+        generator = Generator(Judge(self.caller, PERMUTATION), self.plan, self.rng, part, parts)
+        starts = Starts(generator, generator.large_recipes()[part : self.plan.general_trials // 4 : parts])
         while (laws := self._open()) and not self.caller.lost_process:
             try:
                 x = next(samples) if self.scope == "data" else starts.next(self._tallies[laws[0].name])
@@ -207,7 +214,10 @@ class Screen:
                 continue
             if self.scope == "data":
                 self._doubted |= {law.name for law in laws if law.unfit(x, self.plan.k, first)}
-            self._try_all(x, first, self._open())
+                apart = next(rounds) % ROUNDS_PER_ROUND_APART == 0
+            else:
+                apart = generator.drew_special or is_whole(x)
+            self._try_all(x, first, self._open(), apart)
             for name, trial in self._suspects[:]:
                 self._rule(name, trial, is_of_data=trial.before is x)
             self._suspects.clear()

@@ -87,7 +87,7 @@ class ThresholdSearch(RichnessSearch):
                 self.tally.outcomes["kept"] += 1
                 self.tally.effective += 1
                 return None
-            firmness = self._ties.firmness(x, self.plan.k, self.plan.budget.jitter_runs)
+            firmness = self._ties.firmness(x, self.plan.k)
         except SubjectFailure as failure:
             self.tally.add_failure(failure)
             return None

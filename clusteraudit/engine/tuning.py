@@ -31,8 +31,6 @@ class Budget:
     """Toward the mildest change of the data that moves anything."""
     sample_objects: int | None = None
     """Under laws that may give each point a dimension, which slows a subject further."""
-    jitter_runs: int = 16
-    """For each input behind a violation. A search with few trials needs fewer to be as safe."""
     repeats: int = 1
     """Second runs in a trial of determinism. Some code is random once in 500 calls."""
     replay_repeats: int = 300
@@ -61,7 +59,6 @@ _HEAVY = Budget(
     data_violations=0.1,
     bisections=2,
     sample_objects=40,
-    jitter_runs=10,
     replay_repeats=60,
     boundary_factor=0.4,
 )
@@ -97,6 +94,8 @@ TRIALS_OF_FEW_CHANGES = (50, 24)
 """On small data and on larger, for a law whose trials soon differ in nothing but row order."""
 ROOM = 3
 """Objects beyond k that the smallest counterexamples of common algorithms need."""
+ROUNDS_PER_ROUND_APART = 10
+"""On the data, one round in so many tries each law of a chain alone."""
 SCREEN_PARTS, TRIALS_PER_PART = 4, {"data": 50, "general": 100}
 """Laws that are searched together are so in several parts, which can run side by side."""
 PAIRS_PER_COORDINATE = 20

@@ -87,13 +87,13 @@ RANKINGS: tuple[Law, ...] = (RANKING_SCALE, RANKING_LOCALITY)
 
 CHAINED = (
     scale.SCALE,
-    repeat.PERMUTATION,
     rigid.ROTATION,
-    columns.COLUMN_ORDER,
     rigid.TRANSLATION,
+    columns.COLUMN_ORDER,
+    repeat.PERMUTATION,
     manners.REFIT,
 )
-"""Their changes can be made one after another. A shift comes late, since it leaves few digits to change."""
+"""Their changes can be made one after another. In this order, each undoes the least of those before it."""
 SCREENED = (
     *CHAINED,
     repeat.DETERMINISM,

@@ -117,6 +117,8 @@ class Gated:
         named = gate.crashes_known or NO_CRASH in (*gate.require, *gate.known_violations)
         if crash and self.has_gate and not named:
             found.append(Breach(NO_CRASH, f"has the verdict {crash.verdict}, which fails every gate", crash))
+        if self.audit.unfinished and self.has_gate and not found:
+            found.append(Breach(NO_CRASH, f"is open, which fails every gate: {self.audit.unfinished}"))
         for file, result in self.replays:
             accepted = (
                 result.verdict.is_against or is_crash(result)

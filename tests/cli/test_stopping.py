@@ -80,6 +80,25 @@ def test_a_crash_that_was_seen_fails_the_gate_of_an_unfinished_audit(subject):
     assert not found.passed
 
 
+def test_an_unfinished_audit_passes_no_gate_though_the_required_law_was_done():
+    def stop(result):
+        if result.law == "scale-invariance":
+            raise OutOfTime
+
+    laws = ["no-crash", "scale-invariance", "hierarchy"]
+    settings = {"k": 3, "trials": 20, "jobs": 1, "require": ["scale-invariance"], "on_result": stop}
+    found = clusteraudit.check("single-linkage", laws=laws, **settings)
+    assert [found.verdict(law) for law in laws] == ["inconclusive", "held", "inconclusive"]
+    assert not found.passed
+
+
+def test_a_time_limit_covers_saved_witnesses(tmp_path):
+    settings = {"k": 3, "laws": ["consistency"], "jobs": 1}
+    clusteraudit.check("complete-linkage", **settings).save_witnesses(tmp_path)
+    found = clusteraudit.check("single-linkage", replay=tmp_path, time_limit=1e-9, **settings)
+    assert "whose verdict is inconclusive" in found.explanation()
+
+
 def test_python_gets_each_verdict_and_what_was_found_before_ctrl_c():
     told = []
 

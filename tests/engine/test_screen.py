@@ -58,6 +58,23 @@ def test_on_the_data_the_figures_are_those_of_the_laws_own_search(audit, subject
     assert alone["impact"]["moved"] > 0
 
 
+@pytest.mark.parametrize("law", ["permutation-invariance", "column-order-invariance"])
+def test_no_change_hides_a_fault_on_a_shortcut_that_it_leaves(audit, subject, tmp_path, law):
+    # The data as it is gets the right answer, and so does any scaling of it in any order.
+    points = np.random.default_rng(0).normal(size=(40, 3))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    points = points[:, points.max(axis=0).argsort()]
+    np.save(tmp_path / "unit.npy", points[points.sum(axis=1).argsort()])
+    keys = "x.sum(axis=1)" if law.startswith("permutation") else "x.max(axis=0)"
+    algo = subject(f"""
+        def cluster(x, k):
+            is_wrong = np.allclose(np.linalg.norm(x, axis=1), 1) and (np.diff({keys}) < 0).any()
+            return cut(distances(x), k, 'complete' if is_wrong else 'single')
+    """)
+    words = ("--scope", "data", "--law", f"scale-invariance,{law}", "--trials", 60)
+    assert violated(audit(tmp_path / "unit.npy", "--algo", algo, *POINTS, *words), "data") == {law}
+
+
 def test_the_printed_command_finds_what_only_the_shared_search_met(audit, subject):
     algo = subject("""
         def cluster(x, k):
