@@ -6,10 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 from itertools import cycle
 
-import numpy as np
-
 from clusteraudit.core.answers import Score
-from clusteraudit.core.arrays import Ints
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.partition import adjusted_rand
@@ -21,23 +18,19 @@ from clusteraudit.engine.shrink import plainest_change
 from clusteraudit.engine.tally import Tally
 from clusteraudit.engine.ties import is_continuous_data
 from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL, VALUES_PER_CALL
+from clusteraudit.engine.violations import FINALISTS, Violations, moved_by
 from clusteraudit.laws.law import ChangeLaw, RepeatLaw, TrialLaw
 from clusteraudit.laws.room import NoRoom, Rooms
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Impact, Result
 from clusteraudit.results.verdict import Excuse, Verdict
-from clusteraudit.results.witness import movers, object_name, object_names
+from clusteraudit.results.witness import object_name, object_names
 from clusteraudit.subjects.subject import SubjectFailure
 
 UNTIED = "the data has ties, and the partition still changes once a tiny jitter has broken them"
-_FINALISTS = 3
 _RULED = 2
 """So many violations that needed no excuse show that the data's answer rests on no tie."""
 _DOUBTS = (Excuse.TIE, Excuse.ROUNDING, Excuse.NOISE)
-
-
-def _moved(ruling: Ruling) -> Ints:
-    return movers(ruling.trial, ruling.first, ruling.second)
 
 
 def _was_adjusted(x: Input, trial: Trial) -> bool:
@@ -51,42 +44,12 @@ def sweeps_rows(plan: Plan, law: TrialLaw) -> bool:
     return law.for_row is not None and affordable and not plan.trials
 
 
-class _Violations:
-    """Those that quick rulings found. Only the largest and the mildest few are kept whole."""
-
-    def __init__(self, law: TrialLaw) -> None:
-        self.law = law
-        self.largest: list[tuple[int, Ruling]] = []
-        self.mildest: list[tuple[float, Ruling]] = []
-        self.first: Ruling | None = None
-        """It has had a quick ruling, which the largest may lack."""
-        self.curve: list[tuple[float, int]] = []
-        self.moves: Counter[int] = Counter()
-
-    def add(self, ruling: Ruling) -> None:
-        violated = ruling.outcome == "violated"
-        if not violated and not (self.largest and ruling.outcome == "kept"):
-            return
-        moved = _moved(ruling) if violated else np.empty(0, dtype=np.intp)
-        size = float(self.law.size(ruling.trial)) if self.law.size else 0.0
-        if self.law.size:
-            self.curve.append((size, len(moved)))
-        if violated:
-            self.first = self.first or ruling
-            ids = ruling.trial.before.ids
-            self.moves.update((moved if ids is None else ids[moved]).tolist())
-            self.largest = sorted([*self.largest, (len(moved), ruling)], key=lambda each: -each[0])[
-                :_FINALISTS
-            ]
-            self.mildest = sorted([*self.mildest, (size, ruling)], key=lambda each: each[0])[:_FINALISTS]
-
-
 class DataSearch:
     def __init__(self, caller: Caller, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.caller, self.plan, self.law, self.rng = caller, plan, law, rng
         self._expects_ties = not all(map(is_continuous_data, plan.data))
         self.judge = Judge(caller, law, expects_ties=self._expects_ties)
-        self.found = _Violations(law)
+        self.found = Violations(law)
         self._rooms: dict[Input, Rooms] = {}
 
     def _samples(self) -> list[Input]:
@@ -134,14 +97,14 @@ class DataSearch:
     def _has_seen_enough(self, tally: Tally) -> bool:
         """Of a law that is violated, to say how much can move."""
         violations, budget = tally.outcomes["violated"], self.plan.budget
-        common = max(_FINALISTS, int(tally.wanted * budget.data_violations))
+        common = max(FINALISTS, int(tally.wanted * budget.data_violations))
         if not self.found.largest[0][0] or violations >= common:
             return True
         if not budget.shares_calls:
             return False
         if self.plan.data[0].values.size > VALUES_PER_CALL and min(2 * violations, tally.effective) >= common:
             return True
-        return violations >= _FINALISTS and tally.effective >= max(REFINING_TRIALS, tally.wanted // 2)
+        return violations >= FINALISTS and tally.effective >= max(REFINING_TRIALS, tally.wanted // 2)
 
     def _worst(self, samples: list[Input], tally: Tally) -> Ruling | None:
         """The confirmed violation that moves the most objects."""
@@ -153,7 +116,7 @@ class DataSearch:
                     if (ruling := self._confirmed(candidates)).outcome == "violated":
                         return ruling
                     tally.retract(ruling.outcome)
-                    self.found = _Violations(self.law)
+                    self.found = Violations(self.law)
                     continue
                 tally.add(latest := self._next_ruling(samples, tally))
             except SubjectFailure as failure:
@@ -196,16 +159,16 @@ class DataSearch:
         mild, curve = None, self.found.curve
         if law.size:
             mild = self._mildest(worst)
-            curve.append((float(law.size(mild.trial)), len(_moved(mild))))
+            curve.append((float(law.size(mild.trial)), len(moved_by(mild))))
         return Impact(
             objects=trial.before.n,
-            moved=len(_moved(worst)),
+            moved=len(moved_by(worst)),
             ari=adjusted_rand(
                 worst.first if trial.rows is None else worst.first.take(trial.rows), worst.second
             ),
             violations=violations,
             mildest=mild and law.tell(mild.trial, mild.first, object_names(mild.trial.before, names)),
-            mildest_moved=mild and len(_moved(mild)),
+            mildest_moved=mild and len(moved_by(mild)),
             unstable=tuple(
                 (row, object_name(row, names), times) for row, times in self.found.moves.most_common(10)
             ),
