@@ -69,7 +69,11 @@ def _is_viable(name, source):
     """Whether it answers on one plain input. Any test at all finds the others."""
     _, takes, k, _ = algorithms.ALGORITHMS[name]
     points = np.random.default_rng(0).normal(size=(12, 2)) + 4 * (np.arange(12) % 3)[:, None]
-    return rival.answer(_function(name, source), rival.of_points(points, takes), takes, k) is not None
+    try:
+        function = _function(name, source)
+    except SyntaxError:  # such as `a @ not b`
+        return False
+    return rival.answer(function, rival.of_points(points, takes), takes, k) is not None
 
 
 def _contest(folder, name, source, budget, quick):
