@@ -1,7 +1,7 @@
 """Fewer calls that prove as much: which laws are searched together, and which wait for another's witness."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from clusteraudit.audit.tasks import Cell, ConditionsTask, ScreenTask
@@ -13,6 +13,21 @@ from clusteraudit.laws.law import ChangeLaw, Law
 from clusteraudit.laws.repeat import DETERMINISM
 from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import SCOPES, Excuse, Scope, Verdict
+
+_MOST_TELLING_FIRST = ("implementation", "axiom", "property")
+
+
+def most_telling_first(cells: Iterable[Cell], laws: Mapping[str, Law]) -> list[Cell]:
+    """A law that may settle an axiom counts as one. The data comes first, as its searches are the longest."""
+    axioms = (law for law in laws.values() if law.group == "axiom" and isinstance(law, ChangeLaw))
+    halves = {name for law in axioms for name in law.includes}
+
+    def rank(cell: Cell) -> tuple[int, bool]:
+        return _MOST_TELLING_FIRST.index("axiom" if cell[0] in halves else laws[cell[0]].group), cell[
+            1
+        ] != "data"
+
+    return sorted(cells, key=rank)
 
 
 def screens(cells: Sequence[Cell], plan: Plan) -> list[ScreenTask]:

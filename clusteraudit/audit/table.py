@@ -22,8 +22,6 @@ from clusteraudit.runtime.deadline import OutOfTime
 from clusteraudit.runtime.workers import Workers
 from clusteraudit.subjects.subject import Reached
 
-_MOST_TELLING_FIRST = ("implementation", "axiom", "property")
-
 
 class Table:
     def __init__(
@@ -106,22 +104,22 @@ class Table:
         self.cells[cell] = new
 
     def search(self, cells: Sequence[Cell]) -> None:
-        """The most telling laws first."""
         laws, plan = self.runner.laws, self.runner.plan
-        cells = sorted(cells, key=lambda cell: _MOST_TELLING_FIRST.index(laws[cell[0]].group))
+        narrower: dict[Cell, list[Cell]] = {}
         if plan.budget.shares_calls and not self.runner.subject.spec.is_measure:
             screens = sharing.screens(cells, plan)
-            narrower = {cell: sharing.narrower(laws[cell[0]], cell[1], cells) for cell in cells}
-            awaited = dict.fromkeys(other for others in narrower.values() for other in others)
             for task in sharing.conditions(screens):  # here, where the subject has its spare process
                 self._take(self.runner(task))
-            self._run([*screens, *(Task(*cell) for cell in awaited)])
-            for cell, others in narrower.items():
-                if found := sharing.carried_over(laws[cell[0]], map(self.cells.__getitem__, others)):
-                    self._enter(found)
-        self._run(
-            [Task(*cell, self._leads_for(cell), brief=True) for cell in cells if cell not in self.cells]
-        )
+            self._run(screens)
+            narrower = {
+                cell: others for cell in cells if (others := sharing.narrower(laws[cell[0]], cell[1], cells))
+            }
+        cells = sharing.most_telling_first(cells, laws)
+        left = (cell for cell in cells if cell not in self.cells and cell not in narrower)
+        self._run([Task(*cell, doubts=self._leads_for(cell)) for cell in left])
+        for cell, others in narrower.items():
+            if found := sharing.carried_over(laws[cell[0]], map(self.cells.__getitem__, others)):
+                self._enter(found)
         self._run([Task(*cell) for cell in cells if cell not in self.cells])
 
     def _leads_for(self, cell: Cell) -> tuple[tuple[Trial, Via], ...]:

@@ -43,8 +43,8 @@ class Task:
     """Trials to judge in place of a search, each with where it was found."""
     incidents: tuple[Incident, ...] = ()
     """For `no-crash` and `determinism`, what other searches met."""
-    brief: bool = False
-    """Whether the start of its own search comes before the leads. What that finds, `--law` alone repeats."""
+    doubts: tuple[tuple[Trial, Via], ...] = ()
+    """Leads from the screen, which may shorten its search."""
 
 
 @dataclass(frozen=True)
@@ -133,8 +133,10 @@ class Runner:
 
     def _do(self, task: AnyTask, caller: Caller) -> Done:
         match task:
-            case Task():
+            case Task(doubts=()):
                 return Done(self._search(task, caller))
+            case Task():
+                return Done(self._after_doubts(task, caller))
             case ScreenTask():
                 return self._screen(task, caller)
             case ConditionsTask():
@@ -159,9 +161,18 @@ class Runner:
         self.subject.reseed(int(rng.integers(2**31)))
         return rng
 
+    def _after_doubts(self, task: Task, caller: Caller) -> Result | None:
+        """The start of the law's own search comes first: what that finds, `--law` alone finds again."""
+        law = self.laws[task.law]
+        assert isinstance(law, TrialLaw)
+        early = GeneralSearch(caller, self.plan, law, self._stream(task.law, task.scope)).run(brief=True)
+        if early.verdict.is_against:
+            return early
+        return self._search(replace(task, leads=task.doubts), caller) or self._search(task, caller)
+
     def _search(self, task: Task, caller: Caller) -> Result | None:
         law = self.laws[task.law]
-        rng = self._stream(task.law, task.scope, *(["leads"] if task.leads and not task.brief else []))
+        rng = self._stream(task.law, task.scope, *(["leads"] if task.leads else []))
         if law.name == NO_CRASH.name and task.incidents:
             return crash_result(caller, self.plan, task.scope, task.incidents[0])
         if law.name == DETERMINISM.name:
@@ -176,9 +187,6 @@ class Runner:
             if most and most < (plan.survey.limits.max_objects or most + 1):
                 limits = replace(plan.survey.limits, max_objects=most)
                 plan = replace(plan, survey=replace(plan.survey, limits=limits))
-        is_brief = task.leads and task.brief
-        if is_brief and (early := GeneralSearch(caller, plan, law, rng).run(brief=True)).verdict.is_against:
-            return early
         search = (DataSearch if task.scope == "data" else GeneralSearch)(caller, plan, law, rng)
         for trial, via in task.leads:
             with suppress(SubjectFailure):  # the caller has it on record

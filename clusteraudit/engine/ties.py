@@ -196,7 +196,11 @@ class Ties:
 
     def _find_firmness(self, x: Input, k: int | None, jitter_runs: int, amount: float) -> Firmness:
         run, answer = self.caller.run, self.caller.answer(x, k)
-        for agreed, copy in enumerate(x.jittered(jitter_runs, amount, zeros_too=x.has_zeros)):
+        # A quick ruling has run the first copies already.
+        passed = QUICK if self._firmness[x].get((k, QUICK, amount)) == "firm" else 0
+        for agreed, copy in islice(
+            enumerate(x.jittered(jitter_runs, amount, zeros_too=x.has_zeros)), passed, None
+        ):
             if (other := run(copy, k)) == answer:
                 continue
             firmness = self._tie_or_noise(x, k, copy, amount)
