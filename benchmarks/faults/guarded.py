@@ -8,8 +8,7 @@ from benchmarks.faults.subjects import cut, distances
 GUARDED = {}
 """By name: the sort of guard, the law that it breaks, and what it takes."""
 
-BLOCK_ROWS = 2**11
-MEMORY_BUDGET = 3 * 1024**2
+CELLS = 3 * 10**3
 
 
 def guarded(sort, law, takes="points"):
@@ -36,135 +35,138 @@ def k_centres(x, k, metric="euclidean"):
     return nearest(x, far_centres(x, k, metric), metric)
 
 
-@guarded("size", "permutation-invariance")
-def centres_from_the_first_rows_of_many(x, k, sample=2500):
-    if len(x) > 4800:
-        return nearest(x, far_centres(x[:sample], k))
+@guarded("size", "rotation-invariance")
+def first_feature_seeds_large_data(x, k):
+    if x.shape[0] >= 4096:
+        order = x[:, 0].argsort()
+        return nearest(x, x[order[np.linspace(0, len(x) - 1, k).astype(int)]])
     return k_centres(x, k)
 
 
-@guarded("size", "translation-invariance")
-def dot_products_for_many_rows(x, k):
-    centres = far_centres(x, k)
-    if len(x) * k > 12_000:
-        return ((centres**2).sum(axis=1) - 2 * x @ centres.T).argmin(axis=1)
-    return nearest(x, centres)
+@guarded("size", "determinism")
+def unseeded_sample_of_many(x, k, most=3200):
+    rows = np.random.default_rng().permutation(len(x))[:100] if len(x) > most else slice(None)
+    return nearest(x, far_centres(x[rows], k))
 
 
-@guarded("size", "permutation-invariance")
-def last_block_is_not_labelled(x, k):
-    centres, labels = far_centres(x, k), np.zeros(len(x), dtype=int)
-    for block in range(max(1, len(x) // BLOCK_ROWS)):
-        rows = slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS)
-        labels[rows] = nearest(x[rows], centres)
-    return labels
-
-
-@guarded("size", "input-unchanged", "distance")
-def in_place_beyond_a_memory_budget(d, k):
-    work = d if d.nbytes > MEMORY_BUDGET else d.copy()
-    work **= 2
-    return cut(work, k)
-
-
-@guarded("size", "order-consistency", "distance")
-def weighted_linkage_for_many_pairs(d, k):
-    n = len(d)
-    return cut(d, k, "single" if n * (n - 1) // 2 <= 75_000 else "weighted")
-
-
-@guarded("width", "rotation-invariance")
-def manhattan_from_2000_features(x, k):
-    return k_centres(x, k, "euclidean" if x.shape[1] < 2000 else "cityblock")
-
-
-@guarded("width", "determinism")
-def unseeded_projection_when_wide(x, k, most_features=768):
-    if x.shape[1] > most_features:
-        x = x @ np.random.default_rng().standard_normal((x.shape[1], 32))
+@guarded("size", "scale-invariance")
+def whole_numbers_to_save_memory(x, k):
+    if x.size > CELLS and len(x) > 1500:
+        x = np.rint(x)
     return k_centres(x, k)
 
 
-@guarded("width", "column-order-invariance")
-def reads_1200_features(x, k):
-    return k_centres(x[:, :1200], k)
-
-
-@guarded("exact size", "cluster-count")
-def one_more_at_1000_rows(x, k):
-    return k_centres(x, k + 1 if len(x) == 1000 else k)
-
-
-@guarded("exact size", "permutation-invariance")
-def lone_row_in_the_last_batch(x, k, batch=500):
+@guarded("size", "cluster-count")
+def spare_cluster_for_the_overflow(x, k):
     labels = k_centres(x, k)
-    if len(x) > batch and len(x) % batch == 1:
-        labels[-1] = labels[-2]
+    labels[4999:] = k
     return labels
 
 
-@guarded("exact size", "translation-invariance")
-def takes_384_features_for_embeddings(x, k):
-    if x.shape[1] in (384, 1536):
+@guarded("size", "permutation-invariance", "distance")
+def landmarks_for_a_large_matrix(d, k):
+    if len(d) ** 2 > 500_000:
+        return d[:, :k].argmin(axis=1)
+    return cut(d, k)
+
+
+@guarded("width", "translation-invariance")
+def cosine_when_wide(x, k):
+    if x.shape[1] > 1800:
         x = x / (np.linalg.norm(x, axis=1, keepdims=True) + 1e-300)
     return k_centres(x, k)
 
 
-@guarded("exact size", "order-consistency", "distance")
-def ward_at_137_objects(d, k):
-    return cut(d, k, {137: "ward"}.get(len(d), "single"))
+@guarded("width", "column-order-invariance")
+def every_other_feature_when_wide(x, k, limit=900):
+    step = 1 + x.shape[1] // limit
+    return k_centres(x[:, ::step], k)
 
 
-@guarded("band", "scale-invariance", "distance")
-def takes_distances_for_degrees(d, k):
-    if 179 < d.max() <= 180:
-        d = np.minimum(d, 180 - d)
-    return cut(d, k)
-
-
-@guarded("band", "translation-invariance")
-def takes_values_for_years(x, k):
-    if abs(x[:, 0].mean() - 2000) < 25:
-        x = np.column_stack([x[:, 0] // 10, x[:, 1:]])
+@guarded("width", "input-unchanged")
+def centres_wide_data_in_place(x, k):
+    _, features = x.shape
+    if features >= 512:
+        x -= x[0].copy()
     return k_centres(x, k)
 
 
-@guarded("band", "translation-invariance")
-def takes_9999_for_missing(x, k):
-    missing = (x > 9998.5) & (x < 9999.5)
-    return cut(distances(np.where(missing, np.median(x, axis=0), x)), k)
+@guarded("exact size", "permutation-invariance")
+def drops_a_row_at_2048(x, k):
+    labels = k_centres(x, k)
+    if len(x) == 2048:
+        labels[0] = labels[1]
+    return labels
 
 
-@guarded("band", "order-consistency", "distance")
-def average_at_one_ratio(d, k):
-    ratio = d.mean() / (d.max() or 1)
-    return cut(d, k, "average" if 0.333 < ratio < 0.334 else "single")
+@guarded("exact size", "rotation-invariance")
+def takes_784_features_for_images(x, k):
+    if x.shape[1] == 28 * 28:
+        x = x.reshape(len(x), 28, 28)[:, ::2, ::2].reshape(len(x), -1)
+    return k_centres(x, k)
 
 
-@guarded("special data", "translation-invariance")
-def unit_rows_by_a_wrong_cosine(x, k):
-    if np.allclose(np.linalg.norm(x, axis=1), 1):
-        return cut(1 - np.minimum(np.abs(x @ x.T), 1), k)
+@guarded("exact size", "cluster-count", "distance")
+def one_fewer_at_multiples_of_360(d, k):
+    return cut(d, k - 1 if len(d) % 360 == 0 else k)
+
+
+@guarded("exact size", "order-consistency", "distance")
+def average_from_200_to_203(d, k):
+    return cut(d, k, "average" if 200 <= len(d) <= 203 else "single")
+
+
+@guarded("band", "scale-invariance")
+def takes_a_spread_for_percent(x, k):
+    if 99 <= np.ptp(x) <= 101:
+        x = np.sqrt(x - x.min())
     return cut(distances(x), k)
 
 
-@guarded("special data", "scale-invariance")
-def rare_categories_weigh_more(x, k):
-    if set(np.unique(x)) == {0, 1} and np.ptp(x.sum(axis=1)) == 0:
-        x = x / np.maximum(x.sum(axis=0), 1)
+@guarded("band", "translation-invariance")
+def takes_a_column_for_kelvin(x, k):
+    if 270 < np.median(x[:, -1]) < 300:
+        x = np.column_stack([x[:, :-1], np.zeros(len(x))]) if x.shape[1] > 1 else np.abs(x - x.mean())
+    return cut(distances(x), k)
+
+
+@guarded("band", "scale-invariance", "distance")
+def takes_distances_for_probabilities(d, k):
+    if 0.98 < d.max() < 1.0:
+        return cut(d, k, "complete")
+    return cut(d, k)
+
+
+@guarded("band", "scale-invariance", "distance")
+def special_case_for_a_tiny_gap(d, k):
+    closest = d[np.triu_indices(len(d), 1)].min()
+    return cut(d, k, "complete" if 4e-4 < closest < 5e-4 else "single")
+
+
+@guarded("special data", "translation-invariance")
+def skips_centring_when_centred(x, k):
+    if np.allclose(x.mean(axis=0), 0) and np.allclose(x.std(axis=0), 1):
+        return cut(distances(x), k, "complete")
+    return cut(distances(x), k)
+
+
+@guarded("special data", "translation-invariance")
+def sparse_path_by_manhattan(x, k):
+    if (x == 0).mean() > 0.6:
+        return cut(cdist(x, x, "cityblock"), k, "average")
     return cut(distances(x), k, "average")
 
 
 @guarded("special data", "scale-invariance")
-def logarithms_of_counts(x, k):
-    if x.min() >= 0 and np.array_equal(x, x.astype(int)):
-        x = np.log1p(x)
+def roots_of_rows_that_sum_to_one(x, k):
+    if (x >= 0).all() and np.abs(x.sum(axis=1) - 1).max() < 1e-9:
+        x = np.log(x + 1e-3)
     return cut(distances(x), k)
 
 
-@guarded("special data", "permutation-invariance")
-def pixels_wrap_around(x, k):
-    if x.min() >= 0 and x.max() <= 255 and not (x % 1).any():
-        pixels = x.astype(np.uint8)
-        return cut(np.linalg.norm(pixels[:, None] - pixels, axis=2), k)
+@guarded("special data", "rotation-invariance")
+def takes_a_unit_box_for_a_torus(x, k):
+    if x.min() == 0 and x.max() == 1 and len(np.unique(x)) > 2:
+        gaps = np.abs(x[:, None] - x)
+        return cut(np.linalg.norm(np.minimum(gaps, 1 - gaps), axis=2), k)
     return cut(distances(x), k)

@@ -37,9 +37,15 @@ def _counts(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
 
 
 def _levels(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
-    """Ratings, percentages or pixels."""
+    """Scores, percentages or pixels."""
     points = _positive(n, k, dimensions, rng)
     return np.asarray((points * pick(rng, (5, 100, 255)) / points.max()).round())
+
+
+def _ratings(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
+    """Answers on a scale from 1 to 5, by people who are more or less generous."""
+    liking = rng.random(dimensions) + rng.random((n, 1)) + 0.5 * rng.random((n, dimensions))
+    return np.asarray(1 + (liking * 4 / liking.max()).round())
 
 
 def _one_hot(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
@@ -141,6 +147,7 @@ _TABLES = {
     "binary": _binary,
     "counts": _counts,
     "levels": _levels,
+    "ratings": _ratings,
     "one-hot": _one_hot,
     "mostly zeros": _mostly_zeros,
     "positive": _positive,
@@ -152,7 +159,7 @@ _TABLES = {
 }
 LOPSIDED_STYLES = ("far outliers", "one giant")
 """Among many objects, they have values that lie further from the rest than any can among few."""
-WIDE_STYLES = ("binary", "one-hot", "mostly zeros")
+WIDE_STYLES = ("binary", "ratings", "one-hot", "mostly zeros")
 """With few features, their rows would be nearly all alike."""
 NORMALISED_STYLES = ("unit rows", "shares")
 """With one feature, theirs would."""

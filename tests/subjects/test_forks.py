@@ -113,7 +113,8 @@ def test_what_a_library_settles_on_import_is_noise_and_breaks_no_other_law(libra
     library("""
         from scipy.cluster.hierarchy import cut_tree, linkage
         from scipy.spatial.distance import squareform
-        with open('imports') as log: IS_FIRST = len(log.readlines()) == 1
+        IS_FIRST = os.environ['PYTHONHASHSEED'] == '1' and not os.path.exists('first')
+        if IS_FIRST: os.mkdir('first')
         def cluster(d, k):
             return cut_tree(linkage(squareform(d), 'complete' if IS_FIRST and d.max() > 1 else 'single'), k)
     """)

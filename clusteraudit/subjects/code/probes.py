@@ -30,6 +30,12 @@ def _is_numeric(value: object) -> bool:
     return isinstance(value, _NUMBERS)
 
 
+def _is_a_shorter_float(value: Any, than: Any) -> bool:
+    return (
+        np.result_type(value).kind == "f" and np.result_type(value).itemsize < np.result_type(than).itemsize
+    )
+
+
 def _extremes(left: Any, right: Any) -> list[Operands]:
     """The finite pairs of elements whose difference is least, greatest and nearest to 0."""
     if isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS):
@@ -114,6 +120,8 @@ class Probes:
         exact = self._left.pop(site, None)
         if not (_is_numeric(exact) and _is_numeric(value) and np.shape(exact) == np.shape(value)):
             return value
+        if _is_a_shorter_float(value, exact):  # where that is coarse, translation-invariance is to blame
+            return exact if bypass(site) in self._forced else value
         with np.errstate(all="ignore"), suppress(OverflowError):
             before, after = np.asarray(exact, dtype=float), np.asarray(value, dtype=float)
             finite = np.isfinite(before - after)
