@@ -35,11 +35,10 @@ def k_centres(x, k, metric="euclidean"):
     return nearest(x, far_centres(x, k, metric), metric)
 
 
-@guarded("size", "rotation-invariance")
-def first_feature_seeds_large_data(x, k):
-    if x.shape[0] >= 4096:
-        order = x[:, 0].argsort()
-        return nearest(x, x[order[np.linspace(0, len(x) - 1, k).astype(int)]])
+@guarded("size", "column-order-invariance")
+def last_feature_counts_double_on_large_data(x, k):
+    if len(x) // 1000 >= 3:
+        x = x * np.append(np.ones(x.shape[1] - 1), 2)
     return k_centres(x, k)
 
 
@@ -164,9 +163,9 @@ def roots_of_rows_that_sum_to_one(x, k):
     return cut(distances(x), k)
 
 
-@guarded("special data", "rotation-invariance")
-def takes_a_unit_box_for_a_torus(x, k):
-    if x.min() == 0 and x.max() == 1 and len(np.unique(x)) > 2:
-        gaps = np.abs(x[:, None] - x)
-        return cut(np.linalg.norm(np.minimum(gaps, 1 - gaps), axis=2), k)
+@guarded("special data", "translation-invariance")
+def scales_otherwise_beside_a_constant_column(x, k):
+    constant = np.flatnonzero(np.ptp(x, axis=0) == 0)
+    if len(constant) and x.shape[1] > 1:
+        x = x / np.maximum(np.abs(x).max(axis=0), 1e-300)
     return cut(distances(x), k)

@@ -212,3 +212,19 @@ def centres_each_rater(x, k):
     if x.min() >= 1 and x.max() <= 5 and (x == np.round(x)).all():
         x = x - x.mean(axis=1, keepdims=True)
     return cut(distances(x), k)
+
+
+@rare("size", "rotation-invariance")
+def first_feature_seeds_large_data(x, k):
+    if x.shape[0] >= 4096:
+        order = x[:, 0].argsort()
+        return nearest(x, x[order[np.linspace(0, len(x) - 1, k).astype(int)]])
+    return k_centres(x, k)
+
+
+@rare("special data", "rotation-invariance")
+def takes_a_unit_box_for_a_torus(x, k):
+    if x.min() == 0 and x.max() == 1 and len(np.unique(x)) > 2:
+        gaps = np.abs(x[:, None] - x)
+        return cut(np.linalg.norm(np.minimum(gaps, 1 - gaps), axis=2), k)
+    return cut(distances(x), k)

@@ -154,7 +154,7 @@ class Generator:
 
     def large_recipes(self) -> list[Recipe]:
         """Those that the law can afford, the leads taking turns."""
-        each_lead = [list(lead.variants(self.rng)) for lead in self.plan.leads.large]
+        each_lead = [list(lead.variants(self.rng, self.survey.features(2))) for lead in self.plan.leads.large]
         in_turns = (recipe for turn in zip_longest(*each_lead) for recipe in turn if recipe)
         return [recipe for recipe in in_turns if recipe.n <= (self._affordable or recipe.n)]
 

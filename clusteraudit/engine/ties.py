@@ -223,14 +223,13 @@ class Ties:
     def _is_a_special_case(
         self, x: Input, k: int | None, nearby: Answer, jitter_runs: int, amount: float
     ) -> bool:
-        """Whether the subject has a shortcut for whole numbers, which any jitter takes it off.
+        """Whether the subject has a shortcut for exact values, which any jitter takes it off.
 
         Then every jittered copy gets one answer, and no tie lies behind the shortcut's own.
         """
-        if not is_whole(x):
-            return False
-        is_untied = x.n <= _MOST_UNTIED and _is_far_from_tied(x)
-        if not is_untied and not x.features:
+        is_untied = (is_whole(x) or amount == FINE) and x.n <= _MOST_UNTIED and _is_far_from_tied(x)
+        has_steps = is_whole(x) and x.features
+        if not is_untied and not has_steps:
             return False
         run = self.caller.run
         if any(
@@ -243,6 +242,8 @@ class Ties:
             return False
         if is_untied and self._ignores_row_order(x, k, nearby, jitter_runs, amount):
             return True
+        if not has_steps:
+            return False
         # To move any one cell undoes a shortcut, but not the ties among the other objects.
         nudged = _with_one_cell_moved(x, jitter_runs, amount)
         return all(run(each, k) == nearby for each in nudged) and self._survives(

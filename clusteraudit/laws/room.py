@@ -12,7 +12,8 @@ from clusteraudit.core.arrays import Floats
 from clusteraudit.core.embedding import missing, raised
 from clusteraudit.core.inputs import Input
 
-_STEP, _STEPS_TRIED = 2.0, 6
+_STEPS_PER_DOUBLING, _DOUBLINGS_TRIED = 4, 6
+_STEP = 2 ** (1 / _STEPS_PER_DOUBLING)
 
 
 class NoRoom(Exception):
@@ -29,7 +30,10 @@ class Rooms:
     def with_at_least(self, constant: float) -> tuple[Input, float]:
         """With the constant that it has got."""
         lowest = math.ceil(math.log(constant, _STEP))
-        for step in range(lowest, lowest + _STEPS_TRIED):
+        # More room than is needed weakens the change, so only the second choices are coarse.
+        doubling = lowest // _STEPS_PER_DOUBLING + 1
+        further = ((doubling + more) * _STEPS_PER_DOUBLING for more in range(_DOUBLINGS_TRIED))
+        for step in (lowest, *further):
             if step not in self._at_step:
                 roomy = self._data.with_pairs(raised(self._data.pairs, _STEP**step))
                 self._at_step[step] = roomy if roomy and self._keeps(roomy) else None

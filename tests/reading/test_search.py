@@ -183,3 +183,11 @@ def test_every_family_gives_valid_inputs_of_every_kind(name):
             x = Recipe(family, seed, n, 1 + seed, 3.0, 0.5, 1.0, 0.3, (seed,)).build(kind, k)
             assert (x.n, np.isfinite(x.values).all(), x.values.size > 0) == (n, True, True), family
             assert name == "points" or x.values.min() >= 0
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"), [("first_feature_seeds_large_data", 11003), ("takes_a_unit_box_for_a_torus", 0)]
+)
+def test_neither_one_feature_nor_an_exact_range_hides_a_rotation(name, seed):
+    with open_subject(SubjectSpec(f"{rare.__file__}:{name}", takes="points")) as subject:
+        assert first_find(subject, ["rotation-invariance"], 3, seed) == "rotation-invariance"

@@ -19,11 +19,16 @@ class LargeLead:
     trials: int = tuning.TRIALS_PER_LARGE_LEAD
     """On each input, under a law whose changes differ in strength."""
 
-    def variants(self, rng: Rng) -> Iterator[Recipe]:
-        """Families take turns, since a fault may show on one sort of shape alone."""
+    def variants(self, rng: Rng, two_features: int) -> Iterator[Recipe]:
+        """Families take turns, since a fault may show on one sort of shape alone.
+
+        Points on a line have no rotation and no other column order, so most get `two_features`.
+        """
         names = [PLAIN[place] for place in rng.permutation(len(PLAIN))]
         for turn in range(self.inputs):
             recipe = self.recipes[-1 - turn % len(self.recipes)]
+            if recipe.features == 1 and turn >= min(len(self.recipes), self.inputs - 1):
+                recipe = replace(recipe, features=two_features)
             if turn < len(self.recipes) and (recipe.offset or recipe.scale != 1 or recipe.outlier):
                 yield recipe  # other values may miss what these were steered to
             elif recipe.family in PLAIN:
@@ -65,10 +70,7 @@ class Leads:
         return any(x.n == n and (n > usual_objects or x.features >= features) for n, features in shapes)
 
     def trials_on(self, variant: Recipe) -> int:
-        shape = variant.n, variant.features
-        return max(
-            lead.trials for lead in self.large for each in lead.recipes if (each.n, each.features) == shape
-        )
+        return max(lead.trials for lead in self.large for each in lead.recipes if each.n == variant.n)
 
     def calls_for(self, n: int) -> float:
         """What a call on that many objects costs the shrinker, beyond what their values do."""
