@@ -36,9 +36,10 @@ def k_centres(x, k, metric="euclidean"):
 
 
 @guarded("size", "column-order-invariance")
-def last_feature_counts_double_on_large_data(x, k):
-    if len(x) // 1000 >= 3:
-        x = x * np.append(np.ones(x.shape[1] - 1), 2)
+def ignores_the_first_feature_past_a_pair_budget(x, k, most_pairs=4_000_000):
+    pairs = len(x) * (len(x) - 1) / 2
+    if pairs > most_pairs and x.shape[1] > 1:
+        x = x[:, 1:]
     return k_centres(x, k)
 
 

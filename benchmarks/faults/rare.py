@@ -228,3 +228,18 @@ def takes_a_unit_box_for_a_torus(x, k):
         gaps = np.abs(x[:, None] - x)
         return cut(np.linalg.norm(np.minimum(gaps, 1 - gaps), axis=2), k)
     return cut(distances(x), k)
+
+
+@rare("size", "column-order-invariance")
+def last_feature_counts_double_on_large_data(x, k):
+    if len(x) // 1000 >= 3:
+        x = x * np.append(np.ones(x.shape[1] - 1), 2)
+    return k_centres(x, k)
+
+
+@rare("size", "column-order-invariance")
+def ignores_the_last_feature_of_large_data(x, k, block=1024):
+    blocks = -(-len(x) // block)
+    if blocks > 2 and x.shape[1] > 1:
+        x = x[:, :-1]
+    return k_centres(x, k)

@@ -191,3 +191,12 @@ def test_every_family_gives_valid_inputs_of_every_kind(name):
 def test_neither_one_feature_nor_an_exact_range_hides_a_rotation(name, seed):
     with open_subject(SubjectSpec(f"{rare.__file__}:{name}", takes="points")) as subject:
         assert first_find(subject, ["rotation-invariance"], 3, seed) == "rotation-invariance"
+
+
+@pytest.mark.parametrize(
+    "name", ["last_feature_counts_double_on_large_data", "ignores_the_last_feature_of_large_data"]
+)
+def test_a_guard_on_a_count_of_blocks_is_steered_past(name):
+    spec = SubjectSpec(f"{rare.__file__}:{name}", takes="points")
+    with open_subject(spec) as subject:
+        assert first_find(subject, ["column-order-invariance"], 3, 0) == "column-order-invariance"

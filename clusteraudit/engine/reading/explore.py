@@ -174,6 +174,16 @@ class _Explorer:
                 if self._answers(further := knob.at(base, further_than(number)), tuning.WORK_PER_GUESS):
                     tried.append(further)
                 self.guessed.append(tuple(tried))
+                self._step_by(replace(knob, step=number), base, tried[0])
+
+    def _step_by(self, knob: Knob, small: Recipe, large: Recipe) -> None:
+        """A count of blocks stands still under small steps, and follows steps of a whole block."""
+        runs = self.runs
+        for goal in self._open_goals() if self._has_unreached() else ():
+            is_open = goal not in runs.taking and self._decides_unreached(goal.site)
+            moves = is_open and goal.operands(runs.run(small)) != goal.operands(runs.traces[large])
+            if moves and (solved := self.steering.solved(large, goal, knob)):
+                self.steering.paths[solved] = ((goal, knob),)
 
     def _has_unreached(self) -> bool:
         return any(branch not in self.runs.taking for branch in range(len(self.outline.branches)))

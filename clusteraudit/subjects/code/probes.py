@@ -69,6 +69,7 @@ class Probes:
         self._allowed, self._forced = allowed_work, forced
         self._left: dict[int, Any] = {}
         self._moduli: dict[int, Any] = {}
+        self._dividends: dict[int, Any] = {}
         self._bypassed: dict[int, tuple[Any, Any]] = {}
 
     def decide(self, if_true: int, truth: bool) -> bool:
@@ -98,6 +99,10 @@ class Probes:
         self._moduli[site] = value
         return value
 
+    def dividend(self, site: int, value: T) -> T:
+        self._dividends[site] = value
+        return value
+
     def right(self, site: int, value: T) -> T:
         left = self._left.pop(site, None)
         if not (_is_numeric(left) and _is_numeric(value)):
@@ -108,7 +113,12 @@ class Probes:
             pairs = _extremes(left, value)
         except (ValueError, OverflowError):  # if it matters, the subject's own comparison will raise
             return value
-        if type(modulus := self._moduli.get(site)) is int and modulus > 0:
+        modulus, dividend = self._moduli.get(site, 0), self._dividends.get(site)
+        has_modulus = type(modulus) is int and modulus > 0
+        if has_modulus and type(dividend) is int:
+            # A whole quotient stands still between its steps, and the exact one shows the way.
+            pairs = [(dividend / modulus if whole < wanted else whole, wanted) for whole, wanted in pairs]
+        elif has_modulus and dividend is None:
             # How far the dividend must rise, since a remainder starts again at 0.
             pairs = [(-((wanted - rest) % modulus), 0.0) for rest, wanted in pairs]
         for pair in pairs:

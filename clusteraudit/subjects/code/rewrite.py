@@ -147,6 +147,11 @@ class Rewriter(ast.NodeTransformer):
         inner = getattr(left, "weighed", None)
         if comparison.is_equality and isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Mod):
             inner.right = _probe("modulus", site, inner.right)
+        if isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.FloorDiv):
+            inner.left, inner.right = (
+                _probe("dividend", site, inner.left),
+                _probe("modulus", site, inner.right),
+            )
         return _probe("left", site, left), _probe("right", site, right)
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
