@@ -9,12 +9,10 @@ from clusteraudit.engine import tuning
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.screen import can_screen
 from clusteraudit.laws import SCREENED
-from clusteraudit.laws.law import ChangeLaw, Law
+from clusteraudit.laws.law import MOST_TELLING_FIRST, ChangeLaw, Law
 from clusteraudit.laws.repeat import DETERMINISM
 from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import SCOPES, Excuse, Scope, Verdict
-
-_MOST_TELLING_FIRST = ("implementation", "axiom", "property")
 
 
 def most_telling_first(cells: Iterable[Cell], laws: Mapping[str, Law]) -> list[Cell]:
@@ -23,9 +21,9 @@ def most_telling_first(cells: Iterable[Cell], laws: Mapping[str, Law]) -> list[C
     halves = {name for law in axioms for name in law.includes}
 
     def rank(cell: Cell) -> tuple[int, bool]:
-        return _MOST_TELLING_FIRST.index("axiom" if cell[0] in halves else laws[cell[0]].group), cell[
-            1
-        ] != "data"
+        name, scope = cell
+        group = "axiom" if name in halves else laws[name].group
+        return MOST_TELLING_FIRST.index(group), scope != "data"
 
     return sorted(cells, key=rank)
 
@@ -77,7 +75,9 @@ def narrower(law: Law, scope: Scope, cells: Collection[Cell]) -> list[Cell]:
 
 def _rank(result: Result) -> int:
     """The most objects moved on the data, or the smallest witness in general."""
-    return -result.impact.moved if result.impact else result.witness.trial.objects if result.witness else 0
+    if result.impact:
+        return -result.impact.moved
+    return result.witness.trial.objects if result.witness else 0
 
 
 def carried_over(law: Law, found: Iterable[Result]) -> Result | None:

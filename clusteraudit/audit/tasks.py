@@ -172,7 +172,8 @@ class Runner:
 
     def _search(self, task: Task, caller: Caller) -> Result | None:
         law = self.laws[task.law]
-        rng = self._stream(task.law, task.scope, *(["leads"] if task.leads else []))
+        purpose = (task.law, task.scope, "leads") if task.leads else (task.law, task.scope)
+        rng = self._stream(*purpose)
         if law.name == NO_CRASH.name and task.incidents:
             return crash_result(caller, self.plan, task.scope, task.incidents[0])
         if law.name == DETERMINISM.name:

@@ -16,6 +16,7 @@ from clusteraudit.core.partition import Partition
 from clusteraudit.laws.trial import Trial
 
 Group = Literal["axiom", "property", "implementation"]
+MOST_TELLING_FIRST: tuple[Group, ...] = ("implementation", "axiom", "property")
 Names = Sequence[str]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from clusteraudit.core.wording import listed, number
+from clusteraudit.laws.law import MOST_TELLING_FIRST
 from clusteraudit.report import phrases, story
 from clusteraudit.report.blocks import Finding, Paragraph
 from clusteraudit.results.gate import Gated
@@ -19,7 +20,6 @@ _ACCIDENTS = {
     "rotation-invariance": "a rotation",
 }
 """What is arbitrary about any data, by the law that varies it."""
-_GROUPS = ("implementation", "axiom", "property")
 
 
 def _story(result: Result) -> object:
@@ -41,7 +41,7 @@ def findings(audit: Audit, results: Iterable[Result | None]) -> list[Finding]:
         on_data = audit.result(result.law, "data")
         return (
             not isinstance(result.witness, Crash),
-            _GROUPS.index(phrases.group_of(audit, result.law)),
+            MOST_TELLING_FIRST.index(phrases.group_of(audit, result.law)),
             result.verdict != Verdict.VIOLATED,
             not (on_data and on_data.witness and story.realism(on_data)[0]),
             audit.laws.index(result.law) if result.law in audit.laws else 0,

@@ -31,9 +31,8 @@ def _is_numeric(value: object) -> bool:
 
 
 def _is_a_shorter_float(value: Any, than: Any) -> bool:
-    return (
-        np.result_type(value).kind == "f" and np.result_type(value).itemsize < np.result_type(than).itemsize
-    )
+    new, old = np.result_type(value), np.result_type(than)
+    return new.kind == "f" and new.itemsize < old.itemsize
 
 
 def _extremes(left: Any, right: Any) -> list[Operands]:
