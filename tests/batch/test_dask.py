@@ -126,7 +126,8 @@ def test_a_scheduler_that_does_not_answer_is_exit_2(project, monkeypatch):
 def test_every_command_runs_in_its_folder_and_on_the_cluster(project, cluster, words):
     project.points()
     note = "print(*ANCESTORS, file=open('parents', 'a'))"
-    top = "import psutil\nANCESTORS = [each.pid for each in psutil.Process().parents()]"
+    # As text: the audit would try numbers of the module as sizes, and these differ from run to run.
+    top = "import psutil\nANCESTORS = [str(each.pid) for each in psutil.Process().parents()]"
     project.subject("code/ours.py", first=note, top=f"{top}\ndef score(d, labels): {note}; return d.sum()")
     takes = [] if words.startswith("replay") else ["--takes", "distance"]
     words = [*words.split(), *takes, "--folder", "code", "--format", "json"]
