@@ -1,44 +1,63 @@
 """Room for points to change one distance alone: a constant that is added to all squared distances.
 
-It keeps every comparison. The user's data gets it in steps, so that many trials share a first input.
+It keeps every comparison. The user's data gets it in doublings, so that many trials share a first input.
+Where the room for a whole change would alter the data's answer, the change is cut down to fit.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import count
+
+import numpy as np
 
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.embedding import missing, raised
 from clusteraudit.core.inputs import Input
 
-_STEPS_PER_DOUBLING, _DOUBLINGS_TRIED = 4, 6
-_STEP = 2 ** (1 / _STEPS_PER_DOUBLING)
+_SPARE = 1.001
+_LEAST_CHANGE = 0.02
+"""A change that has been cut down must still bring some pair this much closer, to be worth a trial."""
 
 
 class NoRoom(Exception):
-    """With as much room as the change needs, the data gets another answer already."""
+    """With room for any worthwhile part of the change, the data gets another answer already."""
 
 
 class Rooms:
-    """The data with more and more room, as far as that `keeps` its answer."""
+    """The data with more or less room, as far as that `keeps` its answer."""
 
     def __init__(self, data: Input, keeps: Callable[[Input], bool]) -> None:
         self._data, self._keeps = data, keeps
-        self._at_step: dict[int, Input | None] = {}
+        self._with_room: dict[float, Input | None] = {}
 
-    def with_at_least(self, constant: float) -> tuple[Input, float]:
-        """With the constant that it has got."""
-        lowest = math.ceil(math.log(constant, _STEP))
-        # More room than is needed weakens the change, so only the second choices are coarse.
-        doubling = lowest // _STEPS_PER_DOUBLING + 1
-        further = ((doubling + more) * _STEPS_PER_DOUBLING for more in range(_DOUBLINGS_TRIED))
-        for step in (lowest, *further):
-            if step not in self._at_step:
-                roomy = self._data.with_pairs(raised(self._data.pairs, _STEP**step))
-                self._at_step[step] = roomy if roomy and self._keeps(roomy) else None
-            if found := self._at_step[step]:
-                return found, _STEP**step
+    def _roomy(self, constant: float) -> Input | None:
+        if constant not in self._with_room:
+            roomy = self._data.with_pairs(raised(self._data.pairs, constant))
+            self._with_room[constant] = roomy if roomy and self._keeps(roomy) else None
+        return self._with_room[constant]
+
+    def toward(self, goal: Floats, needed: float) -> tuple[Input, Floats]:
+        """The data with room, and distances as near to the goal as that allows, with the same room.
+
+        A share of the way, in squared distances, needs at most that share of the room.
+        """
+        enough = 2.0 ** math.ceil(math.log2(needed))
+        # One that is at hand comes first, as each new one costs a call.
+        for constant in sorted((enough, 2 * enough), key=lambda each: each not in self._with_room):
+            if roomy := self._roomy(constant):
+                return roomy, raised(goal, constant)
+        old = self._data.pairs
+        changed = goal < old
+        squares, lost = old[changed] ** 2, old[changed] ** 2 - goal[changed] ** 2
+        for halvings in count(1):
+            constant = enough / 2**halvings
+            share = constant / needed
+            if not (share * lost > (1 - (1 - _LEAST_CHANGE) ** 2) * (squares + constant)).any():
+                break
+            if roomy := self._roomy(constant):
+                return roomy, raised(np.sqrt((1 - share) * old**2 + share * goal**2), constant)
         raise NoRoom
 
     @contextmanager
@@ -56,11 +75,11 @@ _OFFERED: ContextVar[Rooms | None] = ContextVar("rooms", default=None)
 
 def both_raised(x: Input, old: Floats, new: Floats) -> tuple[Input, Input] | None:
     """Points for both sets of distances, with the same room."""
-    constant = 1.001 * max(missing(new), 0.0 if old is x.pairs else missing(old))
+    needed = _SPARE * max(missing(new), 0.0 if old is x.pairs else missing(old))
     before: Input | None
-    if (rooms := _OFFERED.get()) and old is x.pairs and constant:
-        before, constant = rooms.with_at_least(constant)
+    if (rooms := _OFFERED.get()) and old is x.pairs and needed:
+        before, new = rooms.toward(new, needed)
     else:
-        before = x.with_pairs(raised(old, constant))
-    after = before and x.with_pairs(raised(new, constant))
+        before, new = x.with_pairs(raised(old, needed)), raised(new, needed)
+    after = before and x.with_pairs(new)
     return (before, after) if before and after else None
