@@ -46,7 +46,8 @@ class BuiltIn(Subject):
 
     def _answer(self, x: Input, given: Any, k: int | None) -> Answer:
         algorithm = self.algorithm
-        if k and x.kind in algorithm.trees and k <= x.n <= (algorithm.largest(2) or _LARGEST_TREE):
+        largest_tree = x.n if algorithm.cuts_its_tree else algorithm.largest(2) or _LARGEST_TREE
+        if k and x.kind in algorithm.trees and k <= x.n <= largest_tree:
             return Tree(algorithm.trees[x.kind](given), k)
         return Answer(algorithm.runs[x.holds](given, *([] if k is None else [k]), **self.spec.params))
 

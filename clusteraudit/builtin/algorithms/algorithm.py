@@ -21,6 +21,8 @@ class Algorithm:
     """How it wants a matrix: square, as SciPy's condensed vector, or square and perhaps sparse."""
     trees: Mapping[str, Callable[[Floats], Floats]] = field(default_factory=dict)
     """For a hierarchical method, its linkage matrix, by kind. `runs` gives the cut of that tree at k."""
+    cuts_its_tree: bool = False
+    """Whether `runs` builds that whole tree anyway."""
     aliases: tuple[str, ...] = ()
     kind_for: Callable[[Mapping[str, Any]], Kind] | None = None
     """Which of `runs` applies, where the parameters decide that."""

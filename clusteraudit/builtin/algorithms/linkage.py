@@ -115,6 +115,7 @@ def _linkage(method: Method, merges: str, aliases: tuple[str, ...] = ()) -> Algo
         {"distance": partial(_on_distances, method), "similarity": partial(_on_similarities, method)},
         form="condensed",
         trees={"distance": partial(linkage, method=method), "similarity": lambda s: linkage(-s, method)},
+        cuts_its_tree=method != "single",
         aliases=aliases,
     )
 
@@ -128,6 +129,7 @@ WARD = Algorithm(
     {"distance": partial(_on_distances, "ward")},
     form="condensed",
     trees={"distance": partial(linkage, method="ward")},
+    cuts_its_tree=True,
     aliases=("ward-linkage",),
 )
 THRESHOLD = Algorithm(

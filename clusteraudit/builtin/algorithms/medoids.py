@@ -1,5 +1,7 @@
 """k-medoids by PAM (Kaufman and Rousseeuw): build greedily, then take the best swap until none helps."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from clusteraudit.builtin.algorithms.algorithm import Algorithm
@@ -9,6 +11,7 @@ from clusteraudit.core.partition import Partition
 
 # The two members of a pair are equally good medoids on any input. Rounding must not choose between them.
 _ROUNDING = 1 + 1e-13
+_VALUES_PER_BLOCK = 2**14
 
 
 def _least(costs: Floats, totals: Floats) -> int:
@@ -16,11 +19,24 @@ def _least(costs: Floats, totals: Floats) -> int:
     return int(np.where(costs <= costs.min() * _ROUNDING, totals, np.inf).argmin())
 
 
+def _blocks(distances: Floats) -> Iterator[Floats]:
+    """Of rows, so that each pass over one finds it in the cache."""
+    step = 1 + _VALUES_PER_BLOCK // len(distances)
+    return (distances[start : start + step] for start in range(0, len(distances), step))
+
+
+def _swap_costs(rows: Floats, nearest: Floats, second: Floats, members: Floats) -> Floats:
+    """At [i, c], the cost with the object of row i in place of medoid c, whose members lose their nearest."""
+    kept = np.minimum(rows, nearest)
+    costs: Floats = kept.sum(axis=1)[:, None] + (np.minimum(rows, second) - kept) @ members
+    return costs
+
+
 def _build(distances: Floats, totals: Floats, k: int) -> Ints:
     medoids = np.empty(k, dtype=np.intp)
     nearest = np.full(len(distances), np.inf)
     for count in range(k):
-        costs = np.minimum(distances, nearest).sum(axis=1)
+        costs = np.concatenate([np.minimum(some, nearest).sum(axis=1) for some in _blocks(distances)])
         costs[medoids[:count]] = np.inf
         medoids[count] = _least(costs, totals)
         nearest = np.minimum(nearest, distances[medoids[count]])
@@ -38,10 +54,8 @@ def k_medoids(distances: Floats, k: int) -> Ints:
         labels: Ints = rows.argmin(axis=0)
         labels[medoids] = clusters
         nearest, second = np.partition(rows, 1, axis=0)[:2]
-        # costs[i, c]: the cost with object i in place of medoid c, whose members lose their nearest.
-        kept = np.minimum(distances, nearest)
-        lost = (np.minimum(distances, second) - kept) @ (labels[:, None] == clusters)
-        costs = kept.sum(axis=1)[:, None] + lost
+        members = (labels[:, None] == clusters).astype(float)
+        costs = np.concatenate([_swap_costs(some, nearest, second, members) for some in _blocks(distances)])
         costs[medoids] = np.inf
         newcomer, cluster = divmod(_least(costs, totals[:, None]), k)
         if not costs[newcomer, cluster] * _ROUNDING < nearest.sum():

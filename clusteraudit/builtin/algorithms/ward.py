@@ -1,5 +1,7 @@
 """Ward's linkage straight from points, in memory that grows as they do."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.spatial.distance import cdist
 
@@ -70,18 +72,28 @@ def _merges(centres: Floats, sizes: Floats) -> tuple[Ints, Floats]:
     return np.concatenate(pairs), heights[n:]
 
 
-def ward_of_points(points: Floats, k: int) -> Ints:
-    """The partition that `ward` makes of their Euclidean distances, but for the way that ties fall."""
-    check_k(k, len(points))
-    centres, copies, sizes = np.unique(
-        points - np.median(points, axis=0), axis=0, return_inverse=True, return_counts=True
-    )
-    n = len(centres)
-    if k >= n:  # some identical points must part
-        twins = np.setdiff1d(np.arange(len(points)), np.unique(copies, return_index=True)[1])
-        copies[twins[: k - n]] = np.arange(n, k)
+class WardOfPoints:
+    """The partitions that `ward` makes of their Euclidean distances, but for the way that ties fall."""
+
+    def __init__(self, points: Floats) -> None:
+        self._centres, self._copies, self._sizes = np.unique(
+            points - np.median(points, axis=0), axis=0, return_inverse=True, return_counts=True
+        )
+
+    @cached_property
+    def _tree(self) -> Floats:
+        n = len(self._centres)
+        pairs, heights = _merges(self._centres.copy(), self._sizes.astype(np.float64))
+        order = heights.argsort(kind="stable")
+        renamed = np.concatenate([np.arange(n), n + order.argsort()])
+        tree: Floats = renamed[pairs[order]].astype(np.float64)
+        return tree
+
+    def cut(self, k: int) -> Ints:
+        n, copies = len(self._centres), self._copies.copy()
+        check_k(k, len(copies))
+        if k < n:
+            return after_merges(self._tree, n - k)[copies]
+        twins = np.setdiff1d(np.arange(len(copies)), np.unique(copies, return_index=True)[1])
+        copies[twins[: k - n]] = np.arange(n, k)  # some identical points must part
         return copies
-    pairs, heights = _merges(centres, sizes.astype(np.float64))
-    order = heights.argsort(kind="stable")
-    renamed = np.concatenate([np.arange(n), n + order.argsort()])
-    return after_merges(renamed[pairs[order]].astype(np.float64), n - k)[copies]

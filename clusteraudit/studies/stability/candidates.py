@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from clusteraudit.audit.frames import frames_for
-from clusteraudit.audit.labelling import label
+from clusteraudit.audit.labelling import Labeller, label
 from clusteraudit.audit.prepare import converted
 from clusteraudit.audit.sweep import MOST_SETTINGS, variants
-from clusteraudit.builtin.algorithms.ward import ward_of_points
+from clusteraudit.builtin.algorithms.ward import WardOfPoints
 from clusteraudit.core.chance import stream
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.inputs.frame import Frame
@@ -43,18 +43,34 @@ class Candidate:
     codes: tuple[int, ...]
     """The features that it reads as categories, which noise must spare."""
 
-    def run(self, dataset: Dataset, own_seed: int | None = None) -> tuple[Partition, tuple[str, ...]]:
-        """With the notes on the data as the subject got it. No call depends on those before it."""
-        subject, k, params = self.subject, self.setting.k, dict(self.setting.params)
-        if self.ward_on_points and k:
-            return Partition(ward_of_points(dataset.dense(), k)), dataset.notes
+    def differs_only_in_k(self, other: "Candidate") -> bool:
+        return self.subject is other.subject and self.setting.params is other.setting.params
+
+
+class Runs:
+    """Of a candidate on one data set, at its own k or any other. No call depends on those before it."""
+
+    def __init__(self, candidate: Candidate, dataset: Dataset, own_seed: int | None = None) -> None:
+        self._candidate, self._dataset, self._own_seed = candidate, dataset, own_seed
+        self._labeller = Labeller(candidate.subject, dataset, candidate.reading)
+        self._ward = WardOfPoints(dataset.dense()) if candidate.ward_on_points else None
+
+    def at(self, k: int | None) -> Partition:
+        candidate, own_seed = self._candidate, self._own_seed
+        subject, params = candidate.subject, candidate.setting.params
+        if self._ward and k:
+            return Partition(self._ward.cut(k))
         if own_seed is not None and subject.traits.seed_param:
-            params[subject.traits.seed_param] = own_seed
-        if subject.spec.params is not self.setting.params or own_seed is not None:
-            subject.set_params(self.setting.params if own_seed is None else params)
-        subject.start_from(self.seed if own_seed is None else own_seed)
-        partition, given = label(subject, dataset, k, self.reading)
-        return partition, given.notes
+            params = {**params, subject.traits.seed_param: own_seed}
+        if subject.spec.params is not params:
+            subject.set_params(params)
+        subject.start_from(candidate.seed if own_seed is None else own_seed)
+        return self._labeller(k)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """On the data as the subject got it."""
+        return (self._dataset if self._ward else self._labeller.given).notes
 
 
 def _suits_ward_on_points(spec: SubjectSpec, dataset: Dataset, reading: ReadOptions) -> bool:

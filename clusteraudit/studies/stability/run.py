@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from clusteraudit.audit.prepare import check_k, check_k_range
@@ -24,7 +25,7 @@ from clusteraudit.studies.stability.trials import First, Tally, changed_runs, fi
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
 
-_DRAWS_PER_TASK = 5
+_DRAWS_PER_TASK, _SHARED_DRAWS_PER_TASK = 5, 2
 _RESAMPLES_PER_REPEAT = 10
 """A mean over all objects settles sooner than a figure for each, so the other causes get fewer runs."""
 _FEWEST_REPEATS = 2
@@ -36,11 +37,12 @@ _LARGE = 2000
 
 @dataclass(frozen=True)
 class _Task:
-    place: int
-    cause: Cause | None = None
-    """None for the run on the unchanged data."""
-    labels: Ints | None = None
-    draws: range = range(0)
+    """Some draws, for settings that differ only in k."""
+
+    labels: dict[int, Ints]
+    """By the place of each setting, those of the unchanged data."""
+    cause: Cause
+    draws: range
 
 
 class _Work:
@@ -64,26 +66,37 @@ class _Work:
                 self._spaces[metric, scaled] = Space(self.dataset, rng, metric, scaled=scaled)
             yield self._spaces[metric, scaled]
 
-    def __call__(self, task: _Task) -> Any:
-        candidate = self.tried[task.place]
-        if task.cause is None or task.labels is None:
-            return first_run(candidate, self._spaces_of(candidate))
-        return changed_runs(candidate, task.labels, task.cause, task.draws)
+    def __call__(self, task: _Task | int) -> Any:
+        """A number is the place of a setting that is to be run on the unchanged data."""
+        if isinstance(task, int):
+            return first_run(self.tried[task], self._spaces_of(self.tried[task]))
+        alike = [(self.tried[place], labels) for place, labels in task.labels.items()]
+        return changed_runs(alike, task.cause, task.draws)
 
     def release(self) -> None:
         for candidate in self.tried:
             candidate.subject.close()
 
 
-def _tasks(place: int, candidate: Candidate, first: First, resamples: int) -> Iterator[_Task]:
-    repeats = resamples // (_RESAMPLES_PER_REPEAT * (2 if len(first.labels) > _LARGE else 1))
+def _draws(candidate: Candidate, cause: Cause, resamples: int) -> int:
     traits = candidate.subject.traits
+    if cause == "resampling":
+        return resamples
+    if cause == "seed" and traits.sort == "built-in" and not traits.seed_param:
+        return 0
+    per_repeat = _RESAMPLES_PER_REPEAT * (2 if candidate.source.n > _LARGE else 1)
+    return max(_FEWEST_REPEATS, resamples // per_repeat)
+
+
+def _tasks(candidate: Candidate, firsts: dict[int, First], resamples: dict[int, int]) -> Iterator[_Task]:
+    """For the settings in those places, which differ from the candidate only in k."""
     for cause in CAUSES:
-        if cause == "seed" and traits.sort == "built-in" and not traits.seed_param:
-            continue
-        draws = range(resamples if cause == "resampling" else max(_FEWEST_REPEATS, repeats))
-        for start in draws[::_DRAWS_PER_TASK]:
-            yield _Task(place, cause, first.labels, draws[start : start + _DRAWS_PER_TASK])
+        wanted = {place: _draws(candidate, cause, resamples[place]) for place in firsts}
+        for start, end in pairwise(sorted({0, *wanted.values()})):
+            labels = {place: first.labels for place, first in firsts.items() if wanted[place] >= end}
+            step = _DRAWS_PER_TASK if len(labels) == 1 else _SHARED_DRAWS_PER_TASK
+            for at in range(start, end, step):
+                yield _Task(labels, cause, range(at, min(end, at + step)))
 
 
 def _is_out(first: First) -> bool:
@@ -96,16 +109,19 @@ def _measured(
     tried = work.tried
     tallies: list[dict[Cause, Tally]] = [defaultdict(Tally) for _ in tried]
     with Workers(work, settings.jobs, work.release) as workers:
-        firsts = workers.in_order([_Task(place) for place in range(len(tried))])
-        tasks: list[_Task] = []
+        firsts = workers.in_order(range(len(tried)))
+        alike, resamples = defaultdict[Candidate, dict[int, First]](dict), {}
         for place, (candidate, first) in enumerate(zip(tried, firsts, strict=True)):
             if isinstance(first, UsageError) and candidate.setting.algorithm not in optional:
                 raise first
             if isinstance(first, First):
                 most = _RESAMPLES_IF_OUT if len(tried) > 1 and _is_out(first) else settings.resamples
-                tasks += _tasks(place, candidate, first, min(most, settings.resamples))
-        for done, (at, tally) in enumerate(workers.map(tasks), 1):
-            tallies[tasks[at].place][tasks[at].cause or "resampling"].add(tally)
+                resamples[place] = min(most, settings.resamples)
+                alike[next(filter(candidate.differs_only_in_k, alike), candidate)][place] = first
+        tasks = [task for candidate, group in alike.items() for task in _tasks(candidate, group, resamples)]
+        for done, (at, found) in enumerate(workers.map(tasks), 1):
+            for place, tally in zip(tasks[at].labels, found, strict=True):
+                tallies[place][tasks[at].cause].add(tally)
             progress(done, len(tasks))
     return [
         summarised(candidate.setting, first, tally, seeded=bool(candidate.subject.traits.seed_param))
