@@ -4,13 +4,16 @@ import hashlib
 import io
 import math
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from clusteraudit.core.answers import Answer, Ranking, Score, Tree
 from clusteraudit.core.errors import UsageError
@@ -55,6 +58,8 @@ class Place:
     """The folder for inputs that are too large to write out."""
     home: Path | None = None
     """The folder of the JSON file, if paths are to be relative to it."""
+    inline: Callable[[NDArray[Any]], object] = methodcaller("tolist")
+    """What stands in a record for an input that is written out."""
 
     def name(self, path: Path) -> str:
         return Path(
@@ -91,7 +96,7 @@ def _run_json(x: Input, k: int | None, answer: Answer | None, place: Place) -> d
         record["edges"] = edges_json(x)
     elif x.n <= _INLINE_OBJECTS or array.size <= _INLINE_VALUES:
         whole = np.abs(array).max() < 2**53 and (array == array.round()).all()
-        record["input"] = (array.astype(np.int64) if whole else array).tolist()
+        record["input"] = place.inline(array.astype(np.int64) if whole else array)
     else:
         np.save(content := io.BytesIO(), array)
         path = place.arrays / f"{hashlib.sha256(content.getbuffer()).hexdigest()[:20]}.npy"

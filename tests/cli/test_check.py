@@ -267,3 +267,12 @@ def test_replay_takes_a_folder_and_fails_while_any_witness_stands(cli, tmp_path)
 def test_a_held_that_says_little_is_pointed_out(audit, samples, words, note):
     report = audit(samples / "iris.npy", "-k", 3, "--law", "determinism", "--algo", *words.split())
     assert note in " ".join(report["notes"])
+
+
+def test_the_report_and_the_witness_file_hold_the_same_numbers(audit, samples, tmp_path):
+    words = ("--algo", "kmeans", "-k", 3, "--law", "order-consistency", "--witnesses", tmp_path)
+    in_report = [each["witness"] for each in audit(samples / "iris.npy", *words)["results"]]
+    in_files = [json.loads(file.read_bytes()) for file in sorted(tmp_path.iterdir())]
+    assert len(in_files) == 2
+    for one, other in zip(in_report, in_files, strict=True):
+        assert (one["before"], one["after"]) == (other["before"], other["after"])
