@@ -1,5 +1,6 @@
 """Names for the array types used everywhere, and work on condensed matrices."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -28,9 +29,14 @@ def pair_ends(n: int) -> tuple[Ints, Ints]:
 
 def pair_index(n: int, first: Ints, second: Ints) -> Ints:
     """Where the pairs (first[i], second[i]), of different objects, stand in a condensed matrix."""
-    low, high = np.minimum(first, second), np.maximum(first, second)
-    index: Ints = low * (2 * n - low - 3) // 2 + high - 1
+    first_row, second_row = (ends * (2 * n - ends - 3) // 2 - 1 for ends in (first, second))
+    index: Ints = np.where(first < second, first_row + second, second_row + first)
     return index
+
+
+def blocks(values: Floats) -> Iterator[slice]:
+    """Stretches that fit the cache."""
+    return (slice(start, start + _BLOCK) for start in range(0, len(values), _BLOCK))
 
 
 def scaled_where(values: Floats, chosen: Mask, factor: float, otherwise: float = 1.0) -> Floats:
@@ -43,8 +49,7 @@ def scaled_where(values: Floats, chosen: Mask, factor: float, otherwise: float =
         scaled[np.flatnonzero(chosen)] *= factor
         return scaled
     factors, scaled = np.array([otherwise, factor]), np.empty_like(values)
-    for start in range(0, len(values), _BLOCK):
-        block = slice(start, start + _BLOCK)
+    for block in blocks(values):
         np.multiply(values[block], factors.take(chosen[block].view(np.uint8)), out=scaled[block])
     return scaled
 

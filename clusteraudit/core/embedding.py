@@ -62,7 +62,8 @@ def missing(distances: Floats) -> float:
     """The least constant that makes distances Euclidean, if added to the squares of all but the zeros."""
     square = squareform(distances)
     first_twins = (square == 0).argmax(axis=1) == np.arange(len(square))
-    return max(0.0, -2 * float(np.linalg.eigvalsh(gram(square[first_twins][:, first_twins]))[0]))
+    distinct = square if first_twins.all() else square[first_twins][:, first_twins]
+    return max(0.0, -2 * float(np.linalg.eigvalsh(gram(distinct))[0]))
 
 
 def raised(distances: Floats, constant: float) -> Floats:

@@ -56,9 +56,10 @@ def _refitted(x: Input, rng: Rng) -> Input:
     squares = squareform(pdist(points, "sqeuclidean")) + np.diag(np.full(x.n, np.inf))
     wanted, aside = squareform(x.similarities).sum(axis=1), np.zeros(x.n)
     wanted *= ((squares**-0.5).sum(axis=1) / wanted).min() * rng.uniform(0.8, 0.99)
-    for _ in range(60):  # Newton's steps, halved because both ends of a pair take one
-        inverse = (squares + aside + aside[:, None]) ** -0.5
-        aside = np.maximum(0, aside + (inverse.sum(axis=1) - wanted) / (inverse**3).sum(axis=1))
+    for _ in range(25):  # Newton's steps, halved because both ends of a pair take one
+        inverse_squares = 1 / (squares + aside + aside[:, None])
+        inverse = np.sqrt(inverse_squares)
+        aside = np.maximum(0, aside + (inverse.sum(axis=1) - wanted) / np.vecdot(inverse, inverse_squares))
     return x.with_values(np.hstack([points, np.diag(np.sqrt(aside))]))
 
 

@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats, Ints, Mask, pair_ends
 
-_ENUMERABLE = 10
+_ENUMERABLE = 13
 
 
 @dataclass(frozen=True)
@@ -91,21 +91,24 @@ class _Pushed:
         hub, lights = order[0], order[1:]
         heavies = order[np.tril(self.capacity[np.ix_(order, order)] + 1, -1).argmax(axis=1)[1:]]
         for place in np.flatnonzero(~self._are_cut_alone(lights, heavies)):
-            if self.cut(lights[place], heavies[place])[0] < self.degrees[lights[place]] * self.unit:
+            if self._pushed(lights[place], heavies[place])[0] < self.degrees[lights[place]] * self.unit:
                 return None
         parents = np.where(objects == hub, 0, hub)
         weights = self.degrees[np.where(objects == hub, 0, objects)] * self.unit
         return Cuts(parents[1:], weights[1:], self.error, self.unique)
 
     def cut(self, source: int, sink: int) -> tuple[float, Mask]:
-        capacity, objects = self.capacity, np.arange(len(self.capacity))
+        objects = np.arange(len(self.capacity))
         light, heavy = sorted((source, sink), key=self.degrees.__getitem__)
         if self._are_cut_alone(np.array([light]), np.array([heavy])).all():
             return self.degrees[light] * self.unit, (objects == light) == (light == source)
+        return self._pushed(source, sink)
+
+    def _pushed(self, source: int, sink: int) -> tuple[float, Mask]:
         from scipy.sparse.csgraph import maximum_flow
 
         result = maximum_flow(self.graph, source, sink)
-        spare, reached = capacity > result.flow.toarray(), objects == source
+        spare, reached = self.capacity > result.flow.toarray(), np.arange(len(self.capacity)) == source
         while (further := spare[reached].any(axis=0) & ~reached).any():
             reached |= further
         return result.flow_value * self.unit, reached

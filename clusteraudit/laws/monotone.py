@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from clusteraudit.core.arrays import Floats, Ints, scaled_where
+from clusteraudit.core.arrays import Floats, Ints, blocks, scaled_where
 from clusteraudit.core.chance import Rng, decades, pick
 from clusteraudit.core.inputs import Input, Points, Similarities
 from clusteraudit.laws.consistent_moves import shrinkage
@@ -16,10 +16,8 @@ Curve = Callable[[Floats, Ints], Floats]
 _MANY = 100_000
 
 
-def _power(low: float, high: float, power: float, values: Floats, places: Ints) -> Floats:
-    """Among many values only nearly so, which is far quicker: a float's bits are nearly its logarithm."""
-    if len(values) < _MANY:
-        return np.asarray(high * (values / high) ** power)
+def _near_power(low: float, high: float, power: float, values: Floats, places: Ints) -> Floats:
+    """Far quicker than a true one: a float's bits are nearly its logarithm."""
     top = np.float64(high).view(np.int64)
     bits = np.maximum(values, low).view(np.int64)
     bits -= top
@@ -40,7 +38,9 @@ def _curve(levels: Floats, rng: Rng) -> Curve:
     at, factor = int(rng.integers(count)), shrinkage(rng)
     if way < 0.12:  # a power, within what float64 sums can still tell apart
         power = min(decades(rng, -1, 0.8), 8 / max(np.log10(high / low), 1e-9))
-        return partial(_power, low, high, power)
+        if count < _MANY:
+            return lambda values, _: high * (values / high) ** power
+        return partial(_near_power, low, high, power)
     if way < 0.32:  # all nearly equal
         factor = pick(rng, (decades(rng, -8.3, -6.3), decades(rng, -6.3, 0)))
         return lambda values, _: values * factor + high
@@ -77,9 +77,11 @@ def reshaped(levels: Floats, places: Ints, rng: Rng, values: Floats | None = Non
         return np.append(levels[:zero], ascending(curve(levels[zero:], np.arange(len(levels) - zero))))[
             places
         ]
-    new = curve(values, places)
-    # One step of a float for each place parts whatever rounding has tied.
-    new.view(np.int64)[:] += places
+    new = np.empty_like(values)
+    for block in blocks(values):
+        # One step of a float for each place parts whatever rounding has tied.
+        curved = curve(values[block], places[block]).view(np.int64)
+        np.add(curved, places[block], out=new[block].view(np.int64))
     if zero:
         new[values == 0] = 0
     return new

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clusteraudit.core.arrays import Floats, Ints
+from clusteraudit.core.arrays import Floats, Ints, blocks
 from clusteraudit.core.inputs import Distances, Graph, Input, Points
 from clusteraudit.laws.trial import Trial
 
@@ -13,7 +13,8 @@ def changed_pairs(trial: Trial) -> tuple[Input, Input] | None:
     if after is None or not trial.same_objects or before.n != after.n:
         return None
     if isinstance(before, Points):
-        changed = np.abs(after.pairs - before.pairs).max() > 100 * max(before.slack, after.slack)
+        least = 100 * max(before.slack, after.slack)
+        changed = any(np.abs(after.pairs[at] - before.pairs[at]).max() > least for at in blocks(before.pairs))
     else:
         changed = not before.equals(after) and (not isinstance(after, Distances) or after.values.min() >= 0)
     return (before, after) if changed else None
