@@ -15,7 +15,7 @@ from clusteraudit.cli.options import Command
 from clusteraudit.cli.output import emit, note
 from clusteraudit.core.errors import UsageError, unknown
 from clusteraudit.results.gate import Exit
-from clusteraudit.runtime.processes import ENDING_SIGNALS, shortage, use_one_thread
+from clusteraudit.runtime.processes import ENDING_SIGNALS, keep_freed_memory, shortage, use_one_thread
 
 
 class _Commands(Command, click.Group):
@@ -86,6 +86,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> NoReturn:
     use_one_thread()
+    keep_freed_memory()
     ended_by: list[int] = []
 
     def unwind(number: int, _: object) -> None:

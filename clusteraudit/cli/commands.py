@@ -1,7 +1,9 @@
 """The commands. Each is a few lines over its Python function, with options from `settings.py`."""
 
 import os
+import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import click
@@ -12,10 +14,21 @@ from clusteraudit.cli.options import Command, option
 from clusteraudit.cli.output import Delivery, output_settings
 from clusteraudit.cli.status import status
 from clusteraudit.core.errors import Interrupted, UsageError
+from clusteraudit.core.short_names import GRAPH_NAMES, SHORT_NAMES
 from clusteraudit.settings import SETTINGS, settings_of
 
 COMMANDS: list[click.Command] = []
 _ONE_AUDIT = ("check", "measure")
+
+
+def _head_start(algorithm: str | None) -> AbstractContextManager[None]:
+    """Only Python code gets one. A built-in needs no process, and R's is of another sort."""
+    name = (algorithm or "").casefold()
+    if not (name in SHORT_NAMES or name in GRAPH_NAMES or re.fullmatch(r".*(?<!:)(?<!\.r):[^:]+", name)):
+        return nullcontext()
+    from clusteraudit.runtime.child import head_start
+
+    return head_start()
 
 
 def _command(*arguments: click.Argument, busy: str = "") -> Callable[[Callable[..., Any]], None]:
@@ -27,7 +40,10 @@ def _command(*arguments: click.Argument, busy: str = "") -> Callable[[Callable[.
 
         def run(**given: Any) -> int:
             wanted = {each.name: given.pop(each.name) for each in outputs}
-            with Delivery(name, script=given.get("script"), **wanted) as delivery:
+            with (
+                _head_start(given.get("algorithm")),
+                Delivery(name, script=given.get("script"), **wanted) as delivery,
+            ):
                 try:
                     with status(busy) as shown:
                         given |= {"progress": shown.progress} if busy else {}

@@ -9,7 +9,7 @@ from click.shell_completion import CompletionItem
 from clusteraudit.settings import Setting
 
 _NAMES = {
-    "ALGO": ("builtin.algorithms:BY_NAME", "subjects.spec:SHORT_NAMES", "subjects.spec:GRAPH_NAMES"),
+    "ALGO": ("builtin.algorithms:BY_NAME", "core.short_names:SHORT_NAMES", "core.short_names:GRAPH_NAMES"),
     "LAW": ("laws:ALGORITHM_LAWS",),
     "AXIOM": ("laws.measures:AXIOMS", "laws:RANKINGS"),
     "MEASURE": ("builtin.measures:FORMULAS",),

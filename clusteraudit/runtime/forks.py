@@ -15,8 +15,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NoReturn
 
-import numpy as np
-
 from clusteraudit.runtime.processes import kill_tree
 
 CAN_FORK = sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
@@ -32,6 +30,8 @@ def socket_pair() -> tuple[socket.socket, socket.socket]:
 
 def footprint() -> object:
     """What forks would lose, or would have to share. While it stays the same, they are like new processes."""
+    import numpy as np
+
     threads = [each for each in Path("/proc/self/task").iterdir() if _read(each / "comm") != _SAFE_THREAD]
     children = {thread.name: _read(thread / "children") for thread in threads}
     mapped = _read(Path("/proc/self/maps")).splitlines()
@@ -50,6 +50,8 @@ def _read(file: Path) -> str:
 
 def serve_forks(requests: socket.socket, streams: Sequence[int]) -> None:
     """Returns in each fork, in which those descriptors lead to the one who asked for it."""
+    import numpy as np
+
     while descriptors := socket.recv_fds(requests, 1, 1 + len(streams))[1]:
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:

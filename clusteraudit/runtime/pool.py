@@ -21,7 +21,13 @@ import cloudpickle
 
 from clusteraudit.core.errors import UsageError
 from clusteraudit.runtime.modules import dumps
-from clusteraudit.runtime.processes import USAGE_LOG, follow_parent, kill_tree, python_command
+from clusteraudit.runtime.processes import (
+    USAGE_LOG,
+    follow_parent,
+    keep_freed_memory,
+    kill_tree,
+    python_command,
+)
 from clusteraudit.runtime.workers import one_thread
 
 Function = Callable[[Any], Any]
@@ -37,6 +43,7 @@ def apply(function: Function, item: bytes) -> bytes:
 
 def _serve(function: Function, items: IO[bytes], replies: IO[bytes], parent: int, scratch: str) -> None:
     follow_parent(parent)
+    keep_freed_memory()
     tempfile.tempdir = scratch
     while True:
         item = pickle.load(items)

@@ -28,6 +28,8 @@ ONE_THREAD = dict.fromkeys(
 
 NUMBA_NUM_THREADS is not among them: code that asks Numba for more than it says would raise.
 """
+_SLEEPING_THREADS = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
+"""Threads that wait would otherwise spin, on cores that other workers need."""
 _USERS = "CLUSTERAUDIT_USERS_"
 _CHOICES = (*ONE_THREAD, "PYTHONHASHSEED")
 """Before the name of such a variable, it keeps the user's own value for every child. Empty for unset."""
@@ -55,6 +57,16 @@ def use_one_thread() -> None:
     os.environ.update(ONE_THREAD)
 
 
+def keep_freed_memory() -> None:
+    """For this process. glibc would give each trial's arrays back to the system, and fault them in anew."""
+    import ctypes
+
+    trim_threshold, mmap_threshold = -1, -3  # from malloc.h
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(trim_threshold, 256 << 20)
+        mallopt(mmap_threshold, 32 << 20)  # the most that it allows
+
+
 def users_choices() -> dict[str, str]:
     """Variables that make `users_environment` give this user's settings in another process."""
     environment = users_environment()
@@ -69,6 +81,12 @@ def users_environment() -> dict[str, str]:
         if value := environment.pop(_USERS + name, current):
             environment[name] = value
     return environment
+
+
+def subjects_environment(variant: int | None = 0, threads: bool = False) -> dict[str, str]:
+    """Each variant has a fixed hash seed, which makes an audit repeatable. With None, it is left open."""
+    hashing = {} if variant is None else {"PYTHONHASHSEED": str(1 + variant)}
+    return {**hashing, **_SLEEPING_THREADS, **users_environment(), **({} if threads else ONE_THREAD)}
 
 
 def kill_tree(pid: int) -> None:
@@ -109,7 +127,9 @@ def python_command(module: str, function: str, *arguments: object, watched: bool
     steps = ["import sys", f"sys.path[:] = {path!r}"]
     if watched and (log := USAGE_LOG.get()):
         steps += ["from clusteraudit.runtime.usage import watch", f"watch({log!r})"]
-    steps += [f"from {module} import {function}", f"{function}{arguments!r}"]
+    # Importing makes many objects and no garbage.
+    steps += ["import gc", "gc.disable()", f"from {module} import {function}", "gc.freeze()", "gc.enable()"]
+    steps.append(f"{function}{arguments!r}")
     return [sys.executable, "-c", "; ".join(steps)]
 
 

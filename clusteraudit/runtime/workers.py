@@ -2,10 +2,10 @@
 
 import os
 import pickle
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from contextvars import ContextVar
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 
 from clusteraudit.runtime.processes import ONE_THREAD
@@ -99,30 +99,42 @@ class Workers(Generic[Item, Value]):
             self._submit = pool.submit
         return self._submit
 
-    def map(
-        self, items: Sequence[Any], pack: Callable[[Any], Item] = lambda item: item
+    def _do_here(self, item: Item) -> Value:
+        with one_thread():
+            return self._function(item)
+
+    def drain(
+        self, queue: deque[tuple[int, Any]], pack: Callable[[Any], Item] = lambda item: item, *, here: int = 0
     ) -> Iterator[tuple[int, Value]]:
-        """Each item's place and value, as they finish. Items start in the order given.
+        """Each item's number and value, as they finish. Between two of them, more may join the queue.
 
         `pack` makes an item ready just before it is sent. Few are under way at once, which bounds memory.
+        The first so many are done `here`, in this process, while the workers start on the others.
         """
-        waiting = enumerate(map(pack, items))
-        if (submit := self._submitter(len(items))) is None:
-            for place, item in waiting:
-                with one_thread():
-                    value = self._function(item)
-                yield place, value
+        if (submit := self._submitter(len(queue) - here)) is None:
+            while queue:
+                number, item = queue.popleft()
+                yield number, self._do_here(pack(item))
             return
         from concurrent.futures import FIRST_COMPLETED, wait
 
-        places: dict[Future[bytes], int] = {}
-        while True:
-            room = 2 * (self._cluster.threads() if self._cluster else self._jobs) + 2 - len(places)
-            places |= {submit(item): place for place, item in islice(waiting, max(0, room))}
-            if not places:
-                return
-            for future in wait(places, _SECONDS_BETWEEN_LOOKS, return_when=FIRST_COMPLETED).done:
-                yield places.pop(future), pickle.loads(future.result())
+        own, numbers = [queue.popleft() for _ in range(here)], dict["Future[bytes]", int]()
+        while queue or numbers:
+            most = 2 * (self._cluster.threads() if self._cluster else self._jobs) + 2
+            while queue and len(numbers) < most:
+                number, item = queue.popleft()
+                numbers[submit(pack(item))] = number
+            while own:
+                number, item = own.pop(0)
+                yield number, self._do_here(pack(item))
+            for future in wait(numbers, _SECONDS_BETWEEN_LOOKS, return_when=FIRST_COMPLETED).done:
+                yield numbers.pop(future), pickle.loads(future.result())
+
+    def map(
+        self, items: Sequence[Any], pack: Callable[[Any], Item] = lambda item: item
+    ) -> Iterator[tuple[int, Value]]:
+        """Each item's place and value, as they finish. Items start in the order given."""
+        return self.drain(deque(enumerate(items)), pack)
 
     def in_order(
         self, items: Sequence[Item], progress: Callable[[int, int], None] | None = None

@@ -1,99 +1,41 @@
-"""Our end of a process in which a subject runs: its requests, their deadlines, and its end."""
+"""Our end of a process in which a subject runs: its requests and their deadlines."""
 
 import math
 import os
 import pickle
-import shutil
 import signal
-import socket
 import subprocess
-import tempfile
 import threading
 import time
-import weakref
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 import cloudpickle
 
+from clusteraudit.runtime.child import Child
 from clusteraudit.runtime.deadline import seconds_left
-from clusteraudit.runtime.forks import Fork, socket_pair
-from clusteraudit.runtime.processes import kill_tree, python_command
+from clusteraudit.runtime.processes import kill_tree
 from clusteraudit.subjects.subject import SubjectFailure
 
 _WITH_USERS_OBJECTS = ("prepare", "load", "set_params")
 
 
-def _reaper(pid: int, scratch: Path) -> "subprocess.Popen[bytes]":
-    """It ends the subject and removes its files if this process dies: C code would not notice by itself."""
-    script = 'read _; kill -9 "-$1"; rm -rf "$2"'
-    quiet = subprocess.DEVNULL
-    words = ["/bin/sh", "-c", script, "sh", str(pid), str(scratch)]
-    return subprocess.Popen(words, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
-
-
-def _end(owner: int, stack: ExitStack) -> None:
-    if os.getpid() == owner:  # and not a worker that was forked from it
-        with suppress(OSError):
-            stack.close()
-
-
 class HostProcess:
-    """It runs `host.serve`: as a new Python with an environment, or as a fork of another that is prepared."""
+    """It talks to `host.serve` in the child."""
 
-    def __init__(self, origin: "Mapping[str, str] | HostProcess", *, for_forks: bool = False) -> None:
+    def __init__(self, child: Child) -> None:
+        self._child, self._process, self.scratch = child, child.process, child.scratch
         self._deadline, self.is_late = math.inf, False
         self.took: set[int] = set()
         """The branches that its latest answer told of."""
-        self._stack, self._stop = ExitStack(), threading.Event()
-        self._close = weakref.finalize(self, _end, os.getpid(), self._stack)
-        try:
-            self._start(origin, for_forks)
-        except BaseException:
-            self.close()
-            raise
+        self._stop, self._watchdog = threading.Event(), threading.Thread(target=self._watch, daemon=True)
 
-    def _start(self, origin: "Mapping[str, str] | HostProcess", for_forks: bool) -> None:
-        stack, self.scratch = self._stack, Path(tempfile.mkdtemp(prefix="clusteraudit-"))
-        stack.callback(shutil.rmtree, self.scratch, ignore_errors=True)
-        with (self.scratch / "stderr").open("ab") as errors:
-            self._process = (
-                Fork(origin._forks, errors)
-                if isinstance(origin, HostProcess)
-                else self._new_python(origin, errors.fileno(), for_forks)
-            )
-        stack.enter_context(self._process)  # leaving it closes the pipes and reaps it
-        try:
-            if os.name == "posix":
-                stack.callback(stack.enter_context(_reaper(self._process.pid, self.scratch)).kill)
-        finally:
-            stack.callback(kill_tree, self._process.pid)
-        self._watchdog = threading.Thread(target=self._watch, daemon=True)
-        self._watchdog.start()
-
-    def _new_python(
-        self, environment: Mapping[str, str], errors: int, for_forks: bool
-    ) -> "subprocess.Popen[bytes]":
-        with ExitStack() as lent:
-            passed = []
-            if for_forks:
-                ours, theirs = socket_pair()
-                self._forks: socket.socket = self._stack.enter_context(ours)
-                passed.append(lent.enter_context(theirs).fileno())
-            return subprocess.Popen(
-                python_command("clusteraudit.subjects.host", "serve", os.getpid(), *passed),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                env=environment,
-                pass_fds=passed,
-                start_new_session=True,
-            )
+    def fork(self) -> "HostProcess":
+        """Of one that is prepared for that. Raises OSError if none comes."""
+        return HostProcess(Child(self._child))
 
     def _watch(self) -> None:
-        log = self.scratch / "stderr"
+        log = self._child.errors
         while not self._stop.wait(0.05):
             if time.monotonic() > self._deadline:
                 self.is_late = True
@@ -103,15 +45,21 @@ class HostProcess:
                 if log.stat().st_size > 1_000_000:  # only its last words are ever read
                     os.truncate(log, 0)
 
+    def _allow(self, seconds: float) -> None:
+        """Until this is first done, there is no thread that would keep a pool from forking."""
+        self._deadline = time.monotonic() + min(seconds, seconds_left())
+        if self._watchdog.ident is None:
+            self._watchdog.start()
+
     def stop_watching(self) -> None:
         """For one that gets no more requests. A pool forks its workers only while there is no thread."""
         self._stop.set()
-        with suppress(AttributeError, RuntimeError):  # it was never started
+        with suppress(RuntimeError):  # it was never started
             self._watchdog.join()
 
     def ask(self, method: str, arguments: tuple[Any, ...], seconds: float, told: float) -> Any:
         """If it has not answered in those seconds, it is said to have hung for those `told`."""
-        self._deadline = time.monotonic() + min(seconds, seconds_left())
+        self._allow(seconds)
         self.send(method, arguments)
         return self.answer(seconds, told)
 
@@ -125,7 +73,7 @@ class HostProcess:
     def answer(self, seconds: float, told: float) -> Any:
         process = self._process
         assert process.stdout
-        self._deadline = time.monotonic() + min(seconds, seconds_left())
+        self._allow(seconds)
         try:
             outcome, value, self.took = pickle.load(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -152,13 +100,13 @@ class HostProcess:
             if code < 0
             else f"it exited with code {code}"
         )
-        last_line = (self.scratch / "stderr").read_text(errors="replace").strip().rpartition("\n")[2]
+        last_line = self._child.errors.read_text(errors="replace").strip().rpartition("\n")[2]
         return f"{how}: {last_line[:200]}" if last_line else how
 
     @property
     def is_usable(self) -> bool:
-        return self._close.alive and not self.is_late
+        return self._child.is_ours and not self.is_late
 
     def close(self) -> None:
         self.stop_watching()
-        self._close()
+        self._child.close()

@@ -14,8 +14,9 @@ from types import ModuleType
 from typing import Any
 
 from clusteraudit.core.errors import UsageError, unknown
+from clusteraudit.core.short_names import GRAPH_NAMES
 from clusteraudit.runtime.modules import is_local
-from clusteraudit.subjects.spec import GRAPH_NAMES, SubjectSpec
+from clusteraudit.subjects.spec import SubjectSpec
 
 
 def _place_and_name(spec: SubjectSpec) -> tuple[str, str]:

@@ -2,15 +2,16 @@
 
 from collections import deque
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import numpy as np
 
 from clusteraudit.core.answers import Answer, Tree
 from clusteraudit.core.inputs import Input
+from clusteraudit.runtime.child import new_python
 from clusteraudit.runtime.forks import CAN_FORK
-from clusteraudit.runtime.processes import ONE_THREAD, users_environment
+from clusteraudit.runtime.processes import subjects_environment
 from clusteraudit.subjects.calling import Calling
 from clusteraudit.subjects.code.outline import Outline, Trace
 from clusteraudit.subjects.process import HostProcess
@@ -43,7 +44,7 @@ class Sandbox(Subject):
         self._is_copy = False
         try:
             if with_spare and not (spec.command or spec.is_r):
-                self._spare = HostProcess(self._environment(*FIRST_VARIANT))
+                self._spare = HostProcess(new_python(subjects_environment(*FIRST_VARIANT)))
                 self._spare.send("prepare", (spec, self._spare.scratch, note_reads, True))
             self._running()
         except BaseException:
@@ -68,11 +69,6 @@ class Sandbox(Subject):
         self._is_read = False
         self._reached: Reached = {}
 
-    def _environment(self, variant: int, threads: bool) -> dict[str, str]:
-        """A fixed hash seed makes the audit repeatable. A program draws its own on each call."""
-        hashing = {} if self.spec.command else {"PYTHONHASHSEED": str(1 + variant)}
-        return {**hashing, **users_environment(), **({} if threads else ONE_THREAD)}
-
     @property
     def _time_to_load(self) -> float:
         return max(self.spec.timeout, _LEAST_TIME_TO_LOAD)
@@ -82,23 +78,23 @@ class Sandbox(Subject):
         spec, seconds = self.spec, self._time_to_load
         is_plain = not (self._variant or self._threads or self._anew)
         for_forks, self._anew = CAN_FORK and is_plain and not (spec.command or spec.is_r), False
-        if self._spare and (self._variant, self._threads) == FIRST_VARIANT:
+        if self._spare and self._spare.is_usable and (self._variant, self._threads) == FIRST_VARIANT:
             self._process, self._spare = self._spare, None
             self._process.answer(seconds, seconds)
             return self._process, self._spare_params
         if for_forks and self._template:
             with suppress(OSError):  # it was killed, and another takes its place
-                return HostProcess(self._template), self._prepared_params
+                return self._template.fork(), self._prepared_params
             self._end_template()
-        process = self._process = HostProcess(
-            self._environment(self._variant, self._threads), for_forks=for_forks
-        )
+        # A program draws its own hash seed on each call.
+        environment = subjects_environment(None if spec.command else self._variant, self._threads)
+        process = self._process = HostProcess(new_python(environment, for_forks=for_forks))
         if not process.ask("prepare", (spec, process.scratch, self._note_reads, False), seconds, seconds):
             return process, spec.params
         process.stop_watching()
         self._template, self._prepared_params = process, spec.params
         try:
-            return HostProcess(process), spec.params
+            return process.fork(), spec.params
         except OSError:
             self._anew = True
             self._end_template()
@@ -236,14 +232,12 @@ class Sandbox(Subject):
 
     def close(self) -> None:
         self._end_process()
-        spare, self._spare = self._spare, None
-        if spare:
-            spare.close()
         if self._is_copy:  # which no `with` block will end
             self._end_template()
 
     def __exit__(self, *_: object) -> None:
-        try:
+        with ExitStack() as ends:
+            ends.callback(self._end_template)
+            if self._spare:
+                ends.callback(self._spare.close)
             self.close()
-        finally:
-            self._end_template()

@@ -11,30 +11,12 @@ from clusteraudit.builtin.algorithms import BY_NAME
 from clusteraudit.builtin.measures import FORMULAS
 from clusteraudit.core.errors import UsageError, unknown
 from clusteraudit.core.kinds import Direction
+from clusteraudit.core.short_names import GRAPH_NAMES, SHORT_NAMES
 
 DEFAULT_TIMEOUT = 60.0
 SCRIPTS = (".py", ".R", ".r")
 
-SHORT_NAMES = {
-    "affinity-propagation": "sklearn.cluster:AffinityPropagation",
-    "agglomerative": "sklearn.cluster:AgglomerativeClustering",
-    "birch": "sklearn.cluster:Birch",
-    "bisecting-kmeans": "sklearn.cluster:BisectingKMeans",
-    "dbscan": "sklearn.cluster:DBSCAN",
-    "gaussian-mixture": "sklearn.mixture:GaussianMixture",
-    "hdbscan": "sklearn.cluster:HDBSCAN",
-    "kmeans": "sklearn.cluster:KMeans",
-    "mean-shift": "sklearn.cluster:MeanShift",
-    "mini-batch-kmeans": "sklearn.cluster:MiniBatchKMeans",
-    "optics": "sklearn.cluster:OPTICS",
-    "spectral-clustering": "sklearn.cluster:SpectralClustering",
-}
 _SEEDED = re.compile("KMeans|Affinity|Mixture|Spectral")
-GRAPH_NAMES = {
-    "leiden": ("clusteraudit.subjects.leiden:leiden", "igraph", "leidenalg"),
-    "louvain": ("networkx.algorithms.community:louvain_communities", "networkx", "networkx"),
-}
-"""Short names too, each with its code, what that takes and the package that it needs."""
 
 
 def check_installed(package: str, needed_by: str) -> None:

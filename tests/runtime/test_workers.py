@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import uuid
+from collections import deque
 
 import psutil
 import pytest
@@ -61,3 +62,15 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="the script forks")
 def test_an_audit_runs_inside_a_pool():
     assert subprocess.check_output([sys.executable, "-c", SCRIPT], text=True) == "held\n"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_the_first_items_are_done_here_and_more_may_join_the_queue(jobs):
+    queue, found = deque(enumerate("abc")), {}
+    with Workers(lambda item: (item, os.getpid()), jobs) as workers:
+        for number, value in workers.drain(queue, here=1):
+            found[number] = value
+            if len(found) == 3:
+                queue.appendleft((7, "d"))
+    assert {number: item for number, (item, _) in found.items()} == {0: "a", 1: "b", 2: "c", 7: "d"}
+    assert {item for item, pid in found.values() if pid == os.getpid()} == set("a" if jobs > 1 else "abcd")

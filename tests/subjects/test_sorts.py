@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN, AgglomerativeClustering
 
+from clusteraudit.core.short_names import SHORT_NAMES
 from clusteraudit.results.witness_files import read_witness
 from clusteraudit.subjects.labels import Nonsense, as_labels
-from clusteraudit.subjects.spec import SHORT_NAMES
 from tests.reference import blocks
 
 REPORTS = Path(__file__).resolve().parents[3] / "shared" / "reports"

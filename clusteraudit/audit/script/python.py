@@ -9,9 +9,10 @@ from pathlib import Path
 from clusteraudit.audit.script.source import Code, Source, is_name
 from clusteraudit.core import manners
 from clusteraudit.core.inputs import Input
+from clusteraudit.core.short_names import GRAPH_NAMES
 from clusteraudit.subjects.calling import Calling
 from clusteraudit.subjects.sources import Sources, file_of
-from clusteraudit.subjects.spec import GRAPH_NAMES, SubjectSpec
+from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import Traits
 
 Steps = tuple[list[str], Code]

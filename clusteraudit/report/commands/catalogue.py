@@ -5,6 +5,7 @@ from typing import Any
 
 from clusteraudit.builtin.algorithms import ALGORITHMS
 from clusteraudit.builtin.measures import FORMULAS
+from clusteraudit.core.short_names import GRAPH_NAMES, SHORT_NAMES
 from clusteraudit.laws import ALL_LAWS, LAWS, ON_REQUEST, RANKINGS
 from clusteraudit.laws.law import Law
 from clusteraudit.report.blocks import Block, Paragraph, Section, Table
@@ -12,7 +13,6 @@ from clusteraudit.report.formats import View
 from clusteraudit.report.found import Catalogue
 from clusteraudit.report.phrases import GROUP_TITLES
 from clusteraudit.results.codec import Place
-from clusteraudit.subjects.spec import GRAPH_NAMES, SHORT_NAMES
 
 
 def blocks(found: Catalogue, view: View) -> Iterator[Block]:
