@@ -25,9 +25,8 @@ def _fits(law: TrialLaw, other: Result) -> bool:
     if other.verdict != Verdict.VIOLATED or not other.witness or not other.witness.first:
         return False
     trial = other.witness.trial
-    affordable = trial.before.n <= (law.most_objects(type(trial.before)) or trial.before.n)
     return other.law == law.name or bool(
-        trial.after and affordable and law.premise(trial, other.witness.first)
+        trial.after and law.affords(trial) and law.premise(trial, other.witness.first)
     )
 
 

@@ -69,7 +69,9 @@ def after_screen(own: Result, shares: Sequence[Result]) -> Result:
 
 
 def narrower(law: Law, scope: Scope, cells: Collection[Cell]) -> list[Cell]:
-    names = law.includes if isinstance(law, ChangeLaw) else ()
+    if not isinstance(law, ChangeLaw):
+        return []
+    names = (*law.includes, *(law.includes_on_data if scope == "data" else ()))
     return [(name, scope) for name in names if (name, scope) in cells]
 
 
@@ -86,8 +88,9 @@ def carried_over(law: Law, found: Iterable[Result]) -> Result | None:
         witness = other.witness
         if other.verdict != Verdict.VIOLATED or not witness or not witness.first:
             continue
-        if isinstance(law, ChangeLaw) and law.premise(witness.trial, witness.first):
+        assert isinstance(law, ChangeLaw)
+        if (law.pair_by_pair or law.affords(witness.trial)) and law.premise(witness.trial, witness.first):
             change = law.tell(witness.trial, witness.first, witness.names)
             witness, via = replace(witness, law=law.name, change=change), Via((other.law,), other.scope)
-            return replace(other, law=law.name, calls=0, witness=witness, via=via)
+            return replace(other, law=law.name, calls=0, witness=witness, via=other.via or via)
     return None

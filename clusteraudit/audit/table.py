@@ -1,6 +1,6 @@
 """The table of an audit's results while they come in, with all that the searches met on the way."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -8,7 +8,7 @@ from itertools import chain
 from clusteraudit.audit import sharing
 from clusteraudit.audit.afresh import tried_afresh
 from clusteraudit.audit.follow_up import MOST_LEADS, adoptions, at_its_worst, proofs
-from clusteraudit.audit.tasks import AnyTask, Cell, Done, Runner, Task, cells_of
+from clusteraudit.audit.tasks import AnyTask, Cell, ConditionsTask, Done, Runner, Task, cells_of
 from clusteraudit.engine.caller import Caller, Incident
 from clusteraudit.engine.screen import Lead
 from clusteraudit.laws.law import Law
@@ -56,25 +56,43 @@ class Table:
         self.cells[result.law, result.scope] = result
         self._tell(result)
 
-    def _run(self, tasks: Sequence[AnyTask]) -> bool:
-        """Whether any gave a result. They are taken in the order of the tasks, however they finish."""
-        finished: dict[int, Done] = {}
+    def _run(self, tasks: Sequence[AnyTask], shared: Sequence[AnyTask] = ()) -> bool:
+        """Whether any gave a result. They are taken in the order of the tasks, however they finish.
+
+        The `shared` searches start first. The laws that they leave in doubt then go ahead of those that wait.
+        """
+        tasks, finished = [*shared, *tasks], dict[int, Done]()
+        queue = deque(enumerate(tasks))
+        here = sum(isinstance(task, ConditionsTask) for task in shared)  # for the subject's spare process
         self._unfinished.update(cell for task in tasks for cell in cells_of(task))
         try:
-            for place, done in self.workers.map(tasks):
+            for place, done in self.workers.drain(queue, here=here):
                 finished[place] = done
                 self._unfinished.subtract(cells_of(tasks[place]))
                 self._foretell(done, finished.values())
+                if place < len(shared) and finished.keys() >= set(range(len(shared))):
+                    self._take_all([finished.pop(each) for each in range(len(shared))])
+                    doubted = self._left_in_doubt(shared)
+                    self._unfinished.update(cell for task in doubted for cell in cells_of(task))
+                    queue.extendleft(reversed([*enumerate(doubted, len(tasks))]))
+                    tasks += doubted
         except OutOfTime as stop:
             finished |= dict(enumerate(stop.args, len(tasks)))
             raise
         finally:
-            for _, done in sorted(finished.items()):
-                self._take(done)
-            for cell, shares in self._shares.items():
-                if not self._unfinished[cell] and (held := sharing.held_in_all(shares)):
-                    self.cells.setdefault(cell, held)
+            self._take_all(finished[place] for place in sorted(finished))
         return any(done.result for done in finished.values())
+
+    def _take_all(self, finished: Iterable[Done]) -> None:
+        for done in finished:
+            self._take(done)
+        for cell, shares in self._shares.items():
+            if not self._unfinished[cell] and (held := sharing.held_in_all(shares)):
+                self.cells.setdefault(cell, held)
+
+    def _left_in_doubt(self, shared: Iterable[AnyTask]) -> list[Task]:
+        cells = dict.fromkeys(cell for task in shared for cell in cells_of(task) if cell not in self.cells)
+        return [Task(*cell, doubts=self._leads_for(cell)) for cell in cells]
 
     def _foretell(self, done: Done, so_far: Iterable[Done]) -> None:
         if done.result and done.result.law in self.runner.laws:
@@ -105,22 +123,25 @@ class Table:
 
     def search(self, cells: Sequence[Cell]) -> None:
         laws, plan = self.runner.laws, self.runner.plan
-        narrower: dict[Cell, list[Cell]] = {}
-        if plan.budget.shares_calls and not self.runner.subject.spec.is_measure:
-            screens = sharing.screens(cells, plan)
-            for task in sharing.conditions(screens):  # here, where the subject has its spare process
-                self._take(self.runner(task))
-            self._run(screens)
-            narrower = {
-                cell: others for cell in cells if (others := sharing.narrower(laws[cell[0]], cell[1], cells))
-            }
-        cells = sharing.most_telling_first(cells, laws)
-        left = (cell for cell in cells if cell not in self.cells and cell not in narrower)
-        self._run([Task(*cell, doubts=self._leads_for(cell)) for cell in left])
-        for cell, others in narrower.items():
-            if found := sharing.carried_over(laws[cell[0]], map(self.cells.__getitem__, others)):
-                self._enter(found)
-        self._run([Task(*cell) for cell in cells if cell not in self.cells])
+        shares = plan.budget.shares_calls and not self.runner.subject.spec.is_measure
+        screens = sharing.screens(cells, plan) if shares else []
+        screened = {cell for task in screens for cell in cells_of(task)}
+        left = [cell for cell in sharing.most_telling_first(cells, laws) if cell not in screened]
+        narrower = {cell: sharing.narrower(laws[cell[0]], cell[1], cells) if shares else [] for cell in left}
+        shared: list[AnyTask] = [*sharing.conditions(screens), *screens]
+        self._run([Task(*cell) for cell in left if not narrower[cell]], shared)
+        left = [cell for cell in left if narrower[cell]]
+        while left:
+            ready = [cell for cell in left if set(narrower[cell]).isdisjoint(left)]
+            # What is carried over may settle more, before any search begins.
+            if not (settled := [cell for cell in ready if self._carry_over(cell, narrower[cell])]):
+                self._run([Task(*cell) for cell in ready])
+            left = [cell for cell in left if cell not in (settled or ready)]
+
+    def _carry_over(self, cell: Cell, narrower: Iterable[Cell]) -> bool:
+        if found := sharing.carried_over(self.runner.laws[cell[0]], map(self.cells.__getitem__, narrower)):
+            self._enter(found)
+        return found is not None
 
     def _leads_for(self, cell: Cell) -> tuple[tuple[Trial, Via], ...]:
         """On the data, only a whole search tells how much can move."""

@@ -122,7 +122,9 @@ class Runner:
     def __call__(self, task: AnyTask) -> Done:
         leads = self.plan.leads
         self.subject.follow(leads.reached if leads.unreached else None)
-        caller = Caller(self.subject, self.plan.is_refusal, leads.calls_for)
+        caller = Caller(
+            self.subject, self.plan.is_refusal, leads.calls_for, recognises=self.plan.budget.shares_calls
+        )
         try:
             with until(self.plan.deadline):
                 done = self._do(task, caller)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from clusteraudit.core.answers import Answer
 from clusteraudit.core.inputs import Input
+from clusteraudit.engine.memory import Memory
 from clusteraudit.engine.tuning import VALUES_PER_CALL
 from clusteraudit.runtime.deadline import seconds_left
 from clusteraudit.subjects.subject import History, Subject, SubjectFailure
@@ -27,15 +27,19 @@ class Incident:
 
 
 class Caller:
-    """Counts the calls, and remembers the first answer to each input while that input lives."""
+    """Counts the calls, and remembers the first answer to each input."""
 
     def __init__(
         self,
         subject: Subject,
         is_refusal: Callable[[SubjectFailure], bool] = lambda failure: False,
         calls_for: Callable[[int], float] = lambda n: 0,
+        *,
+        recognises: bool = False,
     ) -> None:
+        """It `recognises` inputs where a call costs more than to compare one with all before it."""
         self.subject, self._is_refusal, self._calls_for = subject, is_refusal, calls_for
+        self.memory, self._recognises = Memory(), recognises
         self.calls = 0
         self.effort = 0.0
         """Calls, with a large input counted as several."""
@@ -47,14 +51,18 @@ class Caller:
         """Whether the subject has hung or died. More calls may each cost a timeout."""
         self.observer: Callable[[Input, int | None, Answer], None] | None = None
         """It is told the first answer to each input. Every call is then watched."""
-        self._answers: WeakKeyDictionary[Input, dict[int | None, Answer]] = WeakKeyDictionary()
 
     def knows(self, x: Input, k: int | None) -> bool:
-        return k in self._answers.get(x, ())
+        return k in self.memory.of(x).answers
+
+    def recognise(self, *inputs: Input | None) -> None:
+        """Spares the calls on those that are equal to earlier ones. The effort counts, so that loops end."""
+        if self._recognises:
+            self.effort += sum(map(self.memory.recognise, filter(None, inputs)))
 
     def answer(self, x: Input, k: int | None, *, watch: bool = False) -> Answer:
-        known = self._answers.get(x)
-        return known[k] if known and k in known else self.run(x, k, watch=watch)
+        known = self.memory.of(x).answers
+        return known[k] if k in known else self.run(x, k, watch=watch)
 
     def run(self, x: Input, k: int | None, *, watch: bool = False) -> Answer:
         """A new call, whatever is remembered."""
@@ -75,7 +83,7 @@ class Caller:
             if x.manner is None:  # in another manner, it is that law's to report
                 self.crash = self._better(self.crash, Incident(failure.x or x, k, (), failure))
             raise
-        first = self._answers.setdefault(x, {}).setdefault(k, answer)
+        first = self.memory.of(x).answers.setdefault(k, answer)
         if first is answer and self.observer:
             self.observer(x, k, answer)
         if first != answer and x.manner is None:

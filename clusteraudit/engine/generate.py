@@ -41,7 +41,7 @@ class Generator:
         self._most = min(self.survey.most, affordable + self._extra) if affordable else self.survey.most
         self._most = max(self._most, self.survey.fewest_clustered)
         self._drawn, self._share, self._was_trivial = tuning.SMALL_FIRST if part else 0, rng.random(), False
-        self._vain_rescalings = 0
+        self._vain_rescalings = tuning.VAIN_RESCALINGS if self.survey.ignores_scale else 0
         self.drew_special = False
         """Whether the latest input was made to take a shortcut or a rare path, which a change may leave."""
         self._hints, self._styles = Hints(plan.leads.outline.numbers, rng), styles(plan.kind)
@@ -229,7 +229,8 @@ class Generator:
                 return
             x, self._was_trivial = found[0], False
         size = x.n - self._extra
-        plain = isinstance(self.judge.law, RepeatLaw) or self._is_measure or self._drawn <= tuning.PLAIN_FIRST
+        is_early = n is None and self._drawn <= tuning.PLAIN_FIRST
+        plain = isinstance(self.judge.law, RepeatLaw) or self._is_measure or is_early
         if isinstance(self.judge.law, EdgeLaw) and size > tuning.FEW_SPARE:
             yield x  # another graph shows more than another order of this one
         elif not plain and self._chance(

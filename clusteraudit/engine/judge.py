@@ -53,6 +53,8 @@ class Judge:
         """For a law of one run, the inputs that broke it while they were run for another purpose."""
         self.wary = False
         """Whether it has had to excuse a trial. Until then, a search can leave the full ruling to the end."""
+        self.misled = False
+        """Whether a violation has been shrunk, only to fail the full ruling."""
 
     def answer(self, x: Input, k: int | None) -> Answer:
         if not isinstance(self.law, RunLaw) or self.caller.knows(x, k):

@@ -77,6 +77,8 @@ class DataSearch:
             return Ruling(Excuse.ROOM if is_steady else Excuse.NOISE, Trial(x, k), first, first)
         if trial and trial.after is None and turn == 0:
             trial = Trial(x, k)
+        if trial and trial.map:  # of which there may be few, such as the clusters to remove
+            self.caller.recognise(trial.after)
         # More violations only refine how much moves, and those that are reported get their ruling later.
         violations, excused = tally.outcomes["violated"], sum(tally.outcomes[each] for each in _DOUBTS)
         is_plain = violations >= _RULED + 2 * excused
@@ -104,7 +106,9 @@ class DataSearch:
             return False
         if self.plan.data[0].values.size > VALUES_PER_CALL and min(2 * violations, tally.effective) >= common:
             return True
-        return violations >= FINALISTS and tally.effective >= max(REFINING_TRIALS, tally.wanted // 2)
+        is_sample = self.found.largest[0][1].trial.before.n < self.plan.data[0].n  # which tells it roughly
+        enough = common if is_sample else max(REFINING_TRIALS, tally.wanted // 2)
+        return violations >= FINALISTS and tally.effective >= enough
 
     def _worst(self, samples: list[Input], tally: Tally) -> Ruling | None:
         """The confirmed violation that moves the most objects."""

@@ -29,6 +29,7 @@ class _Shrinker:
         """For each step, the latest trial on which all its proposals have failed."""
 
     def _violates(self, trial: Trial) -> Ruling | None:
+        self.judge.caller.recognise(trial.before, trial.after)
         try:
             ruling = self.judge.rule(trial, quick=True, strict=self.strict, repeats=8)
         except SubjectFailure as failure:  # the caller has it on record
@@ -89,7 +90,7 @@ def plainest_change(judge: Judge, found: Ruling) -> Ruling:
 def shrunk(judge: Judge, found: Ruling, fewest: int, calls: int, *, polish: bool) -> Ruling:
     """A simpler violation, within about that many calls. Without `polish`, it only gets fewer objects.
 
-    It is as sure as the one found, unless more shrinking is to come and nothing has needed an excuse.
+    It is as sure as the one found, unless more shrinking is to come and the judge has never been misled.
     """
     shrinker, drop = _Shrinker(judge, found, calls), partial(simplify.drop_objects, fewest=fewest)
     if polish:
@@ -98,7 +99,7 @@ def shrunk(judge: Judge, found: Ruling, fewest: int, calls: int, *, polish: bool
         shrinker.run(simplify.whole_distances)
     else:
         shrinker.run_all(drop, partial(simplify.merge_objects, fewest=fewest + 1))
-    return shrinker.confirmed() if polish or judge.wary else shrinker.trail[-1]
+    return shrinker.confirmed() if polish or judge.misled else shrinker.trail[-1]
 
 
 def _tally(judge: Judge, plan: Plan, wanted: int, last_call: float) -> Tally:
@@ -111,8 +112,8 @@ def _with_fewest_objects(found: Ruling, search: Search, judge: Judge, plan: Plan
     best = shrunk(judge, found, survey.fewest, calls // 2, polish=False)
     low, tried, start = survey.fewest_clustered + 1, 0, judge.caller.effort
     while (n := best.trial.objects) > low and tried < 3 * plan.general_trials:
-        excess = (n - low) / (low - beyond_three(plan.k))
-        last_call = start + min(excess * plan.budget.smaller_calls, max(2 * calls, 500))
+        excess = (n - low - plan.budget.spare_objects) / (low - beyond_three(plan.k))
+        last_call = start + min(excess * plan.budget.smaller_calls, plan.budget.most_smaller_calls)
         if judge.caller.effort >= last_call:
             break
         end = min(n, low + 3 if n < low + 10 or tried < 100 else low + n // 2)
@@ -147,6 +148,6 @@ def smallest(found: Ruling, search: Search, judge: Judge, plan: Plan) -> Ruling:
     with suppress(SubjectFailure):  # the caller has it on record
         if (best := judge.confirm(_simplest(found, search, judge, plan), strict=True)).outcome == "violated":
             return best
-    judge.wary = True
+    judge.wary = judge.misled = True
     found = judge.confirm(found, strict=True)
     return _simplest(found, search, judge, plan) if found.outcome == "violated" else found

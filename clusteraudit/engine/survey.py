@@ -41,6 +41,8 @@ class Survey:
     """All that the survey met, refusals too."""
     refused_manners: Mapping[str, str] = field(default_factory=dict)
     fixed_features: int | None = None
+    ignores_scale: bool = False
+    """Whether it has no k, and yet answered a plain input alike at scales far apart."""
 
     def features(self, wanted: int) -> int:
         """The nearest number that the subject takes."""
@@ -187,6 +189,14 @@ class _Surveyor:
                     refused[manner] = failure.cause
         return refused
 
+    def ignores_scale(self, x: Input) -> bool:
+        try:
+            answers = {self.caller.run(x.spread(factor), self.k) for factor in (1e-3, 1, 1e3)}
+        except SubjectFailure as failure:
+            self.failures.append(failure)
+            return False
+        return len(answers) == 1 and not answers.pop().trivial
+
     def try_awkward(self, x: Input) -> None:
         """Every gate heeds crashes, so a few likely ones are looked for whatever laws were named."""
         for each in awkward(x, self.rng):
@@ -261,6 +271,7 @@ def survey(
     manners = surveyor.refused_manners(plain)
     if thorough:
         surveyor.try_awkward(plain)
+    ignores_scale = thorough and k is None and not declared.is_measure and surveyor.ignores_scale(plain)
     affordable = subject.traits.quick_up_to or BUDGETS[cost].most_objects + beyond_three(k)
     most = min(limit, max(affordable, base + 4, 2 * clustered if clustered > (k or 2) + 1 else 0))
     return Survey(
@@ -275,4 +286,5 @@ def survey(
         tuple(surveyor.failures),
         manners,
         kind.fixed_features,
+        ignores_scale,
     )

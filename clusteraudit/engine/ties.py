@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any, Literal
-from weakref import WeakKeyDictionary
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -16,6 +15,7 @@ from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import NARROW_FORMS, PREDICT
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.components import only_regroups_components
+from clusteraudit.engine.memory import Firmness
 from clusteraudit.engine.steps import category_steps, is_whole, whole_steps
 from clusteraudit.laws.law import ChangeLaw, Symmetry
 from clusteraudit.laws.trial import Trial
@@ -39,7 +39,6 @@ _UNTIED, _MOST_UNTIED = 1e-7, 100
 _STEPS_PER_JITTER = 3
 """Steps come in no opposite pairs, so it takes more of them to be as sure."""
 
-Firmness = Literal["firm", "tie", "noise"]
 Steps = Callable[[Input, int], Iterator[Input] | None]
 
 
@@ -84,12 +83,10 @@ def _is_far_from_tied(x: Input) -> bool:
 
 
 class Ties:
-    """Tests inputs by jitter, and remembers what it found while each input lives."""
+    """Tests inputs by jitter. The caller remembers what was found."""
 
     def __init__(self, caller: Caller) -> None:
         self.caller = caller
-        self._firmness: WeakKeyDictionary[Input, dict[object, Firmness]] = WeakKeyDictionary()
-        self._nearby: WeakKeyDictionary[Input, dict[object, list[Answer]]] = WeakKeyDictionary()
 
     def excuse(self, law: ChangeLaw, trial: Trial, jitter_runs: int, strict: bool) -> Excuse | None:
         """Why the two answers break the law, if that is no fault of the subject's.
@@ -166,7 +163,7 @@ class Ties:
         return None if 4 * broken > max(4, jitter_runs) else Excuse.TIE
 
     def _answers_nearby(self, x: Input, k: int | None, jitter_runs: int, amount: float) -> Iterator[Answer]:
-        known = self._nearby.setdefault(x, {}).setdefault((k, jitter_runs, amount), [])
+        known = self.caller.memory.of(x).nearby.setdefault((k, jitter_runs, amount), [])
         yield from list(known)
         if not known:
             answers = []
@@ -180,7 +177,7 @@ class Ties:
         self, x: Input, k: int | None, jitter_runs: int = THOROUGH, amount: float = FINE
     ) -> Firmness:
         """Whether the subject's answer owes anything to a tie or rounding, or to chance."""
-        known, key = self._firmness.setdefault(x, {}), (k, jitter_runs, max(amount, x.resolution))
+        known, key = self.caller.memory.of(x).firmness, (k, jitter_runs, max(amount, x.resolution))
         if key not in known:
             known[key] = self._find_firmness(x, *key)
         return known[key]
@@ -197,7 +194,7 @@ class Ties:
     def _find_firmness(self, x: Input, k: int | None, jitter_runs: int, amount: float) -> Firmness:
         run, answer = self.caller.run, self.caller.answer(x, k)
         # A quick ruling has run the first copies already.
-        passed = QUICK if self._firmness[x].get((k, QUICK, amount)) == "firm" else 0
+        passed = QUICK if self.caller.memory.of(x).firmness.get((k, QUICK, amount)) == "firm" else 0
         for agreed, copy in islice(
             enumerate(x.jittered(jitter_runs, amount, zeros_too=x.has_zeros)), passed, None
         ):

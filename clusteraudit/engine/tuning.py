@@ -25,6 +25,9 @@ class Budget:
     """Up to so many coordinates, so many trials on the data."""
     smaller_calls: int = 25_000
     """In the search for a smaller witness, if the one found is twice as large as need be; and so on."""
+    most_smaller_calls: int = 5000
+    spare_objects: int = 0
+    """So many above the fewest that a witness can have do not count as too large."""
     data_violations: float = 0.2
     """The share of those at which more violations only refine how much moves."""
     bisections: int = 8
@@ -54,6 +57,7 @@ _HEAVY = Budget(
     most_objects=70,
     shrinking_calls=160,
     smaller_calls=1000,
+    most_smaller_calls=500,
     richness_inputs=100,
     data_trials=((5_000, 30),),
     data_violations=0.1,
@@ -82,7 +86,13 @@ BUDGETS: dict[Cost, Budget] = {
         restarts=4,
     ),
     "medium": Budget(
-        trials=500, most_objects=140, shrinking_calls=800, richness_inputs=500, smaller_calls=200
+        trials=500,
+        most_objects=140,
+        shrinking_calls=800,
+        richness_inputs=500,
+        smaller_calls=1000,
+        most_smaller_calls=700,
+        spare_objects=1,
     ),
     "heavy": _HEAVY,
     "process-per-call": replace(_HEAVY, trials=60, sample_objects=None),

@@ -89,6 +89,9 @@ class TrialLaw(Law):
     for_row: Callable[[Input, int | None, int], Trial] | None = None
     """A trial for each row of the data, where chance would pass over the one row that matters."""
 
+    def affords(self, trial: Trial) -> bool:
+        return trial.before.n <= (self.most_objects(type(trial.before)) or trial.before.n)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ChangeLaw(TrialLaw):
@@ -98,6 +101,8 @@ class ChangeLaw(TrialLaw):
     """What is true of a trial's premise is true among any of its objects."""
     includes: tuple[str, ...] = ()
     """Narrower laws whose moves are much like its own. A violation of one spares it a search."""
+    includes_on_data: tuple[str, ...] = ()
+    """Narrower laws that do so on the data alone. In general, its own moves give smaller witnesses."""
 
 
 class Symmetry(ChangeLaw):

@@ -11,6 +11,7 @@ from clusteraudit.core.inputs import Graph, Input, Similarities
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.law import ChangeLaw, needs_known_metric
 from clusteraudit.laws.monotone import levels_of, realised, reshaped
+from clusteraudit.laws.order import ORDER
 from clusteraudit.laws.point_moves import embeddable
 from clusteraudit.laws.premises import all_pairs, changed_pairs, same_components, same_order, same_zeros
 from clusteraudit.laws.trial import Trial
@@ -153,6 +154,7 @@ MST = ChangeLaw(
     size=stretch,
     unit=STRETCH,
     most_objects=lambda kind: embeddable(kind) or 400,
+    includes_on_data=(ORDER.name,),
 )
 
 PATH = ChangeLaw(
@@ -172,4 +174,5 @@ PATH = ChangeLaw(
     unit=STRETCH,
     most_objects=MST.most_objects,
     includes=(MST.name,),
+    includes_on_data=MST.includes_on_data,
 )

@@ -101,3 +101,23 @@ def test_the_report_is_the_same_on_any_number_of_workers(cli, subject, samples):
     words = ("check", samples / "iris.npy", "--algo", algo, *POINTS, "--law", WITH_RUNS, "--trials", 200)
     one, three = (cli(*words, "--format", "json", "--jobs", jobs)[1] for jobs in (1, 3))
     assert one == three
+
+
+def test_on_the_data_order_settles_both_tree_laws_and_their_commands_find_it_again(audit, subject, tmp_path):
+    np.save(tmp_path / "points.npy", np.random.default_rng(0).random((40, 3)))
+    algo = subject("def cluster(d, k): return cut(d, k, 'average')")
+    words = ("--takes", "distance", "-k", 3, "--law", "order-consistency,mst-coherence,path-coherence")
+    report = audit(tmp_path / "points.npy", "--algo", algo, *words, "--scope", "data")
+    for law in ("mst-coherence", "path-coherence"):
+        result = report[law, "data"]
+        assert (result["verdict"], result["calls"]) == ("violated", 0)
+        assert audit(*shlex.split(result["reproduce"])[2:])[law, "data"]["witness"] == result["witness"]
+
+
+def test_a_wider_law_gets_its_own_search_where_the_narrower_holds(audit, subject, tmp_path):
+    np.save(tmp_path / "points.npy", np.random.default_rng(0).random((40, 3)))
+    algo = subject("def cluster(d, k): return cut(d, k, 'complete')")
+    words = ("--takes", "distance", "-k", 3, "--law", "order-consistency,mst-coherence,path-coherence")
+    report = audit(tmp_path / "points.npy", "--algo", algo, *words, "--scope", "data")
+    assert violated(report, "data") == {"mst-coherence", "path-coherence"}
+    assert report["mst-coherence", "data"]["calls"] > report["path-coherence", "data"]["calls"] == 0
