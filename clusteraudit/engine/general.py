@@ -86,6 +86,7 @@ class GeneralSearch:
         if brief:
             tally.spent = lambda: tally.effective >= BRIEF_SHARE * tally.wanted
         for found in self.violations(tally):
+            self.generator.telling_features = found.trial.before.features
             try:
                 best = smallest(found, self.violations, self.judge, plan)
             except SubjectFailure as failure:

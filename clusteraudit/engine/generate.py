@@ -42,6 +42,8 @@ class Generator:
         self._most = max(self._most, self.survey.fewest_clustered)
         self._drawn, self._share, self._was_trivial = tuning.SMALL_FIRST if part else 0, rng.random(), False
         self._vain_rescalings = tuning.VAIN_RESCALINGS if self.survey.ignores_scale else 0
+        self.telling_features = 0
+        """Those of an input that has broken the law, while a smaller one is sought."""
         self.drew_special = False
         """Whether the latest input was made to take a shortcut or a rare path, which a change may leave."""
         self._hints, self._styles = Hints(plan.leads.outline.numbers, rng), styles(plan.kind)
@@ -85,6 +87,8 @@ class Generator:
         return n if n <= self._most else between(rng, max(low, self._most // 2), self._most)
 
     def _dimensions(self, n: int) -> int:
+        if self.telling_features and self._chance(tuning.TELLING_FEATURES_SHARE):
+            return self.survey.features(min(self.telling_features, n))
         span = tuning.WIDE if self._chance(tuning.WIDE_SHARE) else pick(self.rng, tuning.DIMENSIONS)
         if (
             self.plan.kind.holds == "points"
@@ -199,14 +203,14 @@ class Generator:
             together = np.argmin([x.lengths_from(anchor) for anchor in anchors], axis=0)[x.twins]
         return x.distorted(together, strength, self.rng)
 
-    def _boundary(self, x: Input) -> list[Input]:
+    def _boundary(self, x: Input, most_steps: int = max(tuning.BISECTIONS)) -> list[Input]:
         """Inputs on either side of a change of answer, by bisection between x and a distortion of it."""
         answer = self._answer(x)
         distortions = (self._distorted(x, strength) for strength in tuning.DISTORTIONS)
         near, far = x, next((each for each in distortions if self._answer(each) != answer), None)
         if far is None:
             return [x]
-        for _ in range(pick(self.rng, tuning.BISECTIONS)):
+        for _ in range(min(most_steps, pick(self.rng, tuning.BISECTIONS))):
             middle = x.with_values((near.values + far.values) / 2)
             near, far = (middle, far) if self._answer(middle) == answer else (near, middle)
         return [near, far] * tuning.TRIALS_AT_A_BOUNDARY
@@ -236,6 +240,6 @@ class Generator:
         elif not plain and self._chance(
             _up_to(tuning.BOUNDARY_SHARES, size, 0) * self.plan.budget.boundary_factor
         ):
-            yield from self._boundary(x)
+            yield from self._boundary(x, self.plan.budget.smaller_bisections) if n else self._boundary(x)
         else:
             yield from [x] * _up_to(tuning.TRIALS_PER_INPUT, size, tuning.TRIALS_PER_LARGE_INPUT)

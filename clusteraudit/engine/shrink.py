@@ -113,7 +113,7 @@ def _with_fewest_objects(found: Ruling, search: Search, judge: Judge, plan: Plan
     low, tried, start = survey.fewest_clustered + 1, 0, judge.caller.effort
     while (n := best.trial.objects) > low and tried < 3 * plan.general_trials:
         excess = (n - low - plan.budget.spare_objects) / (low - beyond_three(plan.k))
-        last_call = start + min(excess * plan.budget.smaller_calls, plan.budget.most_smaller_calls)
+        last_call = start + min(excess * plan.budget.smaller_calls, max(2 * calls, 500))
         if judge.caller.effort >= last_call:
             break
         end = min(n, low + 3 if n < low + 10 or tried < 100 else low + n // 2)

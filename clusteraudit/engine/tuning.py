@@ -25,9 +25,10 @@ class Budget:
     """Up to so many coordinates, so many trials on the data."""
     smaller_calls: int = 25_000
     """In the search for a smaller witness, if the one found is twice as large as need be; and so on."""
-    most_smaller_calls: int = 5000
     spare_objects: int = 0
     """So many above the fewest that a witness can have do not count as too large."""
+    smaller_bisections: int = 29
+    """The most, toward a boundary in that search."""
     data_violations: float = 0.2
     """The share of those at which more violations only refine how much moves."""
     bisections: int = 8
@@ -57,7 +58,6 @@ _HEAVY = Budget(
     most_objects=70,
     shrinking_calls=160,
     smaller_calls=1000,
-    most_smaller_calls=500,
     richness_inputs=100,
     data_trials=((5_000, 30),),
     data_violations=0.1,
@@ -91,8 +91,8 @@ BUDGETS: dict[Cost, Budget] = {
         shrinking_calls=800,
         richness_inputs=500,
         smaller_calls=1000,
-        most_smaller_calls=700,
         spare_objects=1,
+        smaller_bisections=6,
     ),
     "heavy": _HEAVY,
     "process-per-call": replace(_HEAVY, trials=60, sample_objects=None),
@@ -143,6 +143,8 @@ DIMENSIONS = ((1, 1), (2, 2), (2, 2), (2, 2), (3, 3), (3, 3), (4, 20), (4, 20), 
 WIDE_SHARE, WIDE = 0.04, (70, 270)
 LONG_AND_WIDE_SHARE, LONG_ABOVE, LONG_AND_WIDE = 0.2, 64, (20, 130)
 """Some paths need both many points and many features."""
+TELLING_FEATURES_SHARE = 0.5
+"""In the search for a smaller witness, of inputs that are as wide as the one found."""
 MATRIX_SHARES = {"points": (0.15, 0.0), "distance": (0.5, 0.25), "similarity": (0.5, 0.25)}
 """Of inputs that are drawn as a matrix and not as points: among few objects, and among more."""
 TWINS_SHARE = 0.06
