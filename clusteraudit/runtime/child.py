@@ -19,12 +19,24 @@ from clusteraudit.runtime.processes import kill_tree, python_command, subjects_e
 _SERVER = "clusteraudit.subjects.host", "serve"
 
 
-def _reaper(pid: int, scratch: Path) -> "subprocess.Popen[bytes]":
-    """It ends the subject and removes its files if this process dies: C code would not notice by itself."""
-    script = 'read _; kill -9 "-$1"; rm -rf "$2"'
-    quiet = subprocess.DEVNULL
-    words = ["/bin/sh", "-c", script, "sh", str(pid), str(scratch)]
-    return subprocess.Popen(words, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)
+@contextmanager
+def reaper(scratch: Path, leader: int | None = None) -> Iterator[None]:
+    """If this process dies within the block, a shell removes that folder and ends that leader's group.
+
+    C code would not notice the death by itself.
+    """
+    if os.name != "posix":
+        yield
+        return
+    script, quiet = 'read _; [ -z "$2" ] || kill -9 "-$2"; rm -rf "$1"', subprocess.DEVNULL
+    words = ["/bin/sh", "-c", script, "sh", str(scratch), str(leader or "")]
+    with subprocess.Popen(
+        words, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+    ) as shell:
+        try:
+            yield
+        finally:
+            shell.kill()
 
 
 def _end(owner: int, stack: ExitStack) -> None:
@@ -57,8 +69,7 @@ class Child:
             )
         stack.enter_context(self.process)  # leaving it closes the pipes and reaps it
         try:
-            if os.name == "posix":
-                stack.callback(stack.enter_context(_reaper(self.process.pid, self.scratch)).kill)
+            stack.enter_context(reaper(self.scratch, self.process.pid))
         finally:
             stack.callback(kill_tree, self.process.pid)
 

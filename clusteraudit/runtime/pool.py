@@ -14,12 +14,14 @@ import threading
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import IO, Any
 
 import cloudpickle
 
 from clusteraudit.core.errors import UsageError
+from clusteraudit.runtime.child import reaper
 from clusteraudit.runtime.modules import dumps
 from clusteraudit.runtime.processes import (
     USAGE_LOG,
@@ -91,6 +93,7 @@ class Pool:
     def __init__(self, function: Function, count: int) -> None:
         self._function, self._usage_log = function, USAGE_LOG.get()
         self._scratch = tempfile.TemporaryDirectory(prefix="clusteraudit-", ignore_cleanup_errors=True)
+        self._stack = ExitStack()
         self._threads, self._lock, self._closed = ThreadPoolExecutor(count), threading.Lock(), False
         self._workers: list[_Worker] = []
         self._idle = queue.SimpleQueue[_Worker]()
@@ -100,6 +103,7 @@ class Pool:
             for _ in range(count):
                 self._workers.append(start())
                 self._idle.put(self._workers[-1])
+            self._stack.enter_context(reaper(Path(self._scratch.name)))  # no fork may hold its pipe open
         except BaseException:
             self.close()
             raise
@@ -160,3 +164,4 @@ class Pool:
         for worker in self._workers:
             worker.close()
         self._scratch.cleanup()
+        self._stack.close()

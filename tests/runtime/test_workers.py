@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import uuid
 from collections import deque
 
@@ -74,3 +75,19 @@ def test_the_first_items_are_done_here_and_more_may_join_the_queue(jobs):
                 queue.appendleft((7, "d"))
     assert {number: item for number, (item, _) in found.items()} == {0: "a", 1: "b", 2: "c", 7: "d"}
     assert {item for item, pid in found.values() if pid == os.getpid()} == set("a" if jobs > 1 else "abcd")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a shell does the cleaning")
+def test_a_pool_whose_owner_is_killed_leaves_no_folder(tmp_path):
+    code = (
+        "import os; from clusteraudit.runtime.workers import Workers\n"
+        "workers = Workers(abs, 2); workers.in_order([1, 2])\n"
+        "print(len(os.listdir(os.environ['TMPDIR'])), flush=True); os.kill(os.getpid(), 9)"
+    )
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, stdout=subprocess.PIPE)
+    assert done.stdout == b"1\n"
+    deadline = time.monotonic() + 20
+    while any(tmp_path.iterdir()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not any(tmp_path.iterdir())
