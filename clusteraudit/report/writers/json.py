@@ -8,6 +8,7 @@ from operator import call
 from typing import Any
 
 import msgspec
+import numpy as np
 from numpy.typing import NDArray
 
 from clusteraudit.report.formats import View, command_of
@@ -17,11 +18,12 @@ from clusteraudit.results.codec import Place
 def render(found: object, view: View) -> str:
     """A function in a record stands for its result, so that large parts are made one at a time.
 
-    msgspec writes the inputs of witnesses, as it is ten times faster. It would not refuse NaN elsewhere.
+    msgspec writes the inputs of witnesses, as it is ten times faster.
     """
     tables, mark = list[str](), uuid.uuid4().hex
 
     def set_aside(table: NDArray[Any]) -> list[object]:
+        assert np.isfinite(table).all()  # msgspec would write null
         tables.append(msgspec.json.encode(table.tolist()).decode())
         return [mark, len(tables) - 1]
 

@@ -90,11 +90,13 @@ def _draws(candidate: Candidate, cause: Cause, resamples: int) -> int:
 
 def _tasks(candidate: Candidate, firsts: dict[int, First], resamples: dict[int, int]) -> Iterator[_Task]:
     """For the settings in those places, which differ from the candidate only in k."""
+    is_built_in = candidate.subject.spec.is_built_in
     for cause in CAUSES:
         wanted = {place: _draws(candidate, cause, resamples[place]) for place in firsts}
         for start, end in pairwise(sorted({0, *wanted.values()})):
             labels = {place: first.labels for place, first in firsts.items() if wanted[place] >= end}
-            step = _DRAWS_PER_TASK if len(labels) == 1 else _SHARED_DRAWS_PER_TASK
+            # A subject that hangs loses the rest of its task, which must not depend on the other k.
+            step = _SHARED_DRAWS_PER_TASK if len(labels) > 1 and is_built_in else _DRAWS_PER_TASK
             for at in range(start, end, step):
                 yield _Task(labels, cause, range(at, min(end, at + step)))
 
