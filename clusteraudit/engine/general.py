@@ -15,7 +15,7 @@ from clusteraudit.engine.shrink import smallest
 from clusteraudit.engine.starts import Starts
 from clusteraudit.engine.tally import Tally
 from clusteraudit.engine.tuning import BRIEF_SHARE, ONWARD_SHARE
-from clusteraudit.laws.law import TrialLaw
+from clusteraudit.laws.law import RepeatLaw, TrialLaw
 from clusteraudit.laws.trial import Trial
 from clusteraudit.results.result import Result
 from clusteraudit.results.verdict import Verdict
@@ -43,6 +43,13 @@ class GeneralSearch:
             return None
         return trial.after if sizes.max() < 1e5 * sizes.min() and trial.after.features < 100 else None
 
+    def _is_stale(self, trial: Trial | None) -> bool:
+        """Whether its change has been tried. A law may have few, such as the clusters to remove."""
+        if not (trial and trial.map and trial.after) or isinstance(self.law, RepeatLaw):
+            return False
+        self.judge.caller.recognise(trial.after)
+        return self.judge.caller.knows(trial.after, trial.k_after)
+
     def violations(self, tally: Tally, sizes: range | None = None, *, sure: bool = False) -> Iterator[Ruling]:
         """Among inputs of those sizes, or of any, until the tally is done.
 
@@ -57,6 +64,7 @@ class GeneralSearch:
             try:
                 first = judge.answer(x := starts.next(tally), plan.k)
                 trial = judge.suspects.pop() if judge.suspects else self.law.move(x, plan.k, first, self.rng)
+                is_stale = self._is_stale(trial)
                 repeats = plan.budget.repeats if x.n - plan.survey.fewest_clustered in _WORTH_REPEATING else 1
                 ruling = trial and judge.rule(
                     trial, quick=not (sure or judge.wary), strict=True, repeats=repeats
@@ -65,7 +73,7 @@ class GeneralSearch:
                 tally.add_failure(failure, trial)
                 starts.heed(failure)
                 continue
-            tally.add(ruling)
+            tally.add(None if is_stale and ruling and ruling.outcome == "kept" else ruling)
             if ruling is None:
                 continue
             judge.suspects = [each for each in judge.suspects if each.before is not ruling.trial.before]
@@ -73,6 +81,13 @@ class GeneralSearch:
                 yield ruling
             elif ruling.outcome == "kept" and (onward := self._onward(ruling.trial)):
                 starts.put_first(onward)
+
+    def _smallest(self, found: Ruling) -> Ruling:
+        self.generator.telling_features = found.trial.before.features
+        try:
+            return smallest(found, self.violations, self.judge, self.plan)
+        finally:
+            self.generator.telling_features = 0
 
     def _violated(self, best: Ruling, so_far: Result) -> Result:
         witness = self.judge.witness(best, object_names(best.trial.before, None))
@@ -86,9 +101,8 @@ class GeneralSearch:
         if brief:
             tally.spent = lambda: tally.effective >= BRIEF_SHARE * tally.wanted
         for found in self.violations(tally):
-            self.generator.telling_features = found.trial.before.features
             try:
-                best = smallest(found, self.violations, self.judge, plan)
+                best = self._smallest(found)
             except SubjectFailure as failure:
                 tally.withdraw()
                 tally.add_failure(failure, found.trial)
@@ -111,5 +125,5 @@ class GeneralSearch:
         ruling = self.judge.rule(anonymous, repeats=_REPEATS_TO_ADOPT)
         if ruling.outcome != "violated":
             return None
-        best = smallest(ruling, self.violations, self.judge, self.plan)
+        best = self._smallest(ruling)
         return self._violated(best, Result(self.law.name, "general", Verdict.VIOLATED, 1))

@@ -44,3 +44,16 @@ def test_each_way_to_remove_clusters_from_the_data_is_run_once(audit, subject, s
     words = ("--algo", algo, "--takes", "points", "-k", 3, "--law", "separability", "--scope", "data")
     result = audit(samples / "iris.npy", *words)["separability", "data"]
     assert (result["verdict"], result["trials"], result["calls"]) == ("held", 100, 1 + 3)
+
+
+def test_in_general_a_change_that_was_tried_is_no_new_trial(audit, subject, tmp_path):
+    algo = subject("""
+        def cluster(x, k):
+            print(k, hash(x.tobytes()), file=open('calls', 'a'))
+            return cut(distances(x), k)
+    """)
+    words = ("--takes", "points", "-k", 3, "--law", "separability", "--trials", 200, "--folder", tmp_path)
+    result = audit("--algo", algo, *words)["separability", "general"]
+    with_fewer = {line for line in (tmp_path / "calls").read_text().splitlines() if line.startswith("2 ")}
+    assert (result["verdict"], result["trials"]) == ("held", 200)
+    assert len(with_fewer) >= 200
