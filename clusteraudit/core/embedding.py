@@ -28,6 +28,12 @@ def _is_clearly_indefinite(products: Floats, margin: float) -> bool:
     return False
 
 
+def seem_euclidean(distances: Floats) -> bool:
+    """A quick test of condensed distances. `embed` may still turn down those at the very edge."""
+    products = gram(squareform(distances / distances.max()))
+    return not _is_clearly_indefinite(products, 1e-13 * len(products))
+
+
 def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
     """Classical scaling of an n × n matrix of distances, or None if they are not Euclidean.
 

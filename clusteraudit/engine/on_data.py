@@ -106,8 +106,9 @@ class DataSearch:
             return False
         if self.plan.data[0].values.size > VALUES_PER_CALL and min(2 * violations, tally.effective) >= common:
             return True
-        is_sample = self.found.largest[0][1].trial.before.n < self.plan.data[0].n  # which tells it roughly
-        enough = common if is_sample else max(REFINING_TRIALS, tally.wanted // 2)
+        # A sample, or points that were given room, can only tell it roughly.
+        is_rough = self.found.largest[0][1].trial.before.values.shape != self.plan.data[0].values.shape
+        enough = common if is_rough else max(REFINING_TRIALS, tally.wanted // 2)
         return violations >= FINALISTS and tally.effective >= enough
 
     def _worst(self, samples: list[Input], tally: Tally) -> Ruling | None:

@@ -1,24 +1,25 @@
 """Room for points to change one distance alone: a constant that is added to all squared distances.
 
 It keeps every comparison. The user's data gets it in doublings, so that many trials share a first input.
-Where the room for a whole change would alter the data's answer, the change is cut down to fit.
+A change of it is then made as strong as its room allows, which may be less or more than was drawn.
 """
 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import count
+from itertools import chain, count, takewhile
 
 import numpy as np
 
 from clusteraudit.core.arrays import Floats
-from clusteraudit.core.embedding import missing, raised
+from clusteraudit.core.embedding import missing, raised, seem_euclidean
 from clusteraudit.core.inputs import Input
 
 _SPARE = 1.001
-_LEAST_CHANGE = 0.02
-"""A change that has been cut down must still bring some pair this much closer, to be worth a trial."""
+_BISECTIONS = 4
+_LEAST_LOSS = 1 - 0.98**2
+"""Of a squared distance. A change that is cut down must still bring some pair 2% closer, to be tried."""
 
 
 class NoRoom(Exception):
@@ -38,26 +39,20 @@ class Rooms:
             self._with_room[constant] = roomy if roomy and self._keeps(roomy) else None
         return self._with_room[constant]
 
-    def toward(self, goal: Floats, needed: float) -> tuple[Input, Floats]:
-        """The data with room, and distances as near to the goal as that allows, with the same room.
-
-        A share of the way, in squared distances, needs at most that share of the room.
-        """
+    def for_change(self, lost: Floats, needed: float) -> tuple[Input, float]:
+        """With its constant: the one needed or more, or else the most that keeps the answer."""
         enough = 2.0 ** math.ceil(math.log2(needed))
         # One that is at hand comes first, as each new one costs a call.
-        for constant in sorted((enough, 2 * enough), key=lambda each: each not in self._with_room):
+        ample = sorted((2 * enough, enough), key=lambda each: each not in self._with_room)
+        squares, lost = self._data.pairs[lost > 0] ** 2, lost[lost > 0]
+
+        def is_worthwhile(constant: float) -> bool:
+            return bool((constant / needed * lost > _LEAST_LOSS * (squares + constant)).any())
+
+        scant = takewhile(is_worthwhile, (enough / 2**halvings for halvings in count(1)))
+        for constant in chain(ample, scant):
             if roomy := self._roomy(constant):
-                return roomy, raised(goal, constant)
-        old = self._data.pairs
-        changed = goal < old
-        squares, lost = old[changed] ** 2, old[changed] ** 2 - goal[changed] ** 2
-        for halvings in count(1):
-            constant = enough / 2**halvings
-            share = constant / needed
-            if not (share * lost > (1 - (1 - _LEAST_CHANGE) ** 2) * (squares + constant)).any():
-                break
-            if roomy := self._roomy(constant):
-                return roomy, raised(np.sqrt((1 - share) * old**2 + share * goal**2), constant)
+                return roomy, constant
         raise NoRoom
 
     @contextmanager
@@ -73,12 +68,26 @@ class Rooms:
 _OFFERED: ContextVar[Rooms | None] = ContextVar("rooms", default=None)
 
 
+def _furthest(old: Floats, lost: Floats, constant: float, needed: float) -> Floats:
+    """The distances with that room, whose squares have lost as large a multiple of `lost` as fits.
+
+    A share of the change needs at most that share of the room. How much more fits takes a search.
+    """
+    squares = raised(old, constant) ** 2
+    low, high = min(1.0, constant / needed), 2 * constant / needed
+    for _ in range(_BISECTIONS):
+        new = squares - (middle := math.sqrt(low * high)) * lost
+        low, high = (middle, high) if new.min() >= 0 and seem_euclidean(np.sqrt(new)) else (low, middle)
+    return np.sqrt(squares - low * lost)
+
+
 def both_raised(x: Input, old: Floats, new: Floats) -> tuple[Input, Input] | None:
-    """Points for both sets of distances, with the same room."""
+    """Points for both sets of distances, with the same room. On the data, the change is fitted to it."""
     needed = _SPARE * max(missing(new), 0.0 if old is x.pairs else missing(old))
     before: Input | None
     if (rooms := _OFFERED.get()) and old is x.pairs and needed:
-        before, new = rooms.toward(new, needed)
+        before, constant = rooms.for_change(lost := old**2 - new**2, needed)
+        new = _furthest(old, lost, constant, needed)
     else:
         before, new = x.with_pairs(raised(old, needed)), raised(new, needed)
     after = before and x.with_pairs(new)

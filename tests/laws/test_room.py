@@ -1,11 +1,13 @@
-"""A change of the data's points that needs more room than their answer survives is cut down, not dropped."""
+"""A change of the data's points is made as strong as the room that their answer survives allows."""
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
-from sklearn.datasets import load_wine
+from sklearn.cluster import HDBSCAN
+from sklearn.datasets import load_wine, make_blobs
 
 from clusteraudit.core.inputs import Points
+from clusteraudit.core.partition import Partition
 from clusteraudit.laws.room import NoRoom, Rooms, both_raised
 
 DATA = Points.of(np.random.default_rng(0).normal(size=(30, 3)))
@@ -42,3 +44,21 @@ def test_kmeans_on_wine_breaks_inner_consistency_though_most_room_changes_its_an
     np.save(tmp_path / "wine.npy", load_wine().data)
     words = ("--algo", "kmeans", "-k", 3, "--law", "inner-consistency", "--scope", "data", "--seed", seed)
     assert audit(tmp_path / "wine.npy", *words)["inner-consistency", "data"]["verdict"] == "violated"
+
+
+def test_a_change_goes_beyond_what_was_drawn_where_the_room_allows():
+    before, after = collapsed(lambda roomy: True)
+    lost = pdist(before.values, "sqeuclidean") - pdist(after.values, "sqeuclidean")
+    assert (lost[CHOSEN] > DATA.pairs[CHOSEN] ** 2).all()
+
+
+def test_hdbscan_on_blobs_splits_a_cluster_whose_lumps_tighten(audit, tmp_path):
+    np.save(tmp_path / "blobs.npy", make_blobs(200, 8, centers=5, cluster_std=2.5, random_state=1)[0])
+    words = ("--algo", "hdbscan", "--law", "inner-consistency", "--scope", "data")
+    result = audit(tmp_path / "blobs.npy", *words)["inner-consistency", "data"]
+    before, after = (np.array(result["witness"][side]["input"]) for side in ("before", "after"))
+    first, second = (Partition(HDBSCAN(copy=True).fit_predict(x)) for x in (before, after))
+    change = pdist(after) - pdist(before)
+    assert first != second
+    assert change.max() < 1e-9
+    assert change[~first.together].min() > -1e-9
