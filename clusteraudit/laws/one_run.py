@@ -7,6 +7,7 @@ from clusteraudit.core.chance import Rng, between, pick
 from clusteraudit.core.inputs import Input, Points
 from clusteraudit.core.partition import Partition
 from clusteraudit.core.wording import count
+from clusteraudit.laws.consistent_moves import cluster_of, member
 from clusteraudit.laws.law import Names, RunLaw, Setting, needs_euclidean, needs_k
 from clusteraudit.laws.order import with_strangers
 from clusteraudit.laws.scale import NORMS
@@ -41,6 +42,19 @@ def _with_twins(x: Input, rng: Rng) -> Input:
     if rng.random() < 0.5:  # many of one, rather than two each of many
         copies[:, 0] = copies[0, 0]
     return x.with_twins(copies)
+
+
+def _twins_anywhere(x: Input, k: int | None, partition: Partition, rng: Rng) -> Trial:
+    """Generated points often get a pair in the gap between two clusters, which either of them may claim."""
+    if x.ids is None and isinstance(x, Points) and not partition.trivial and rng.random() < 0.4:
+        start = member(partition, rng)
+        own = cluster_of(partition, start)
+        far_side = int(np.where(own, np.inf, x.lengths_from(start)).argmin())
+        near_side = int(np.where(own, x.lengths_from(far_side), np.inf).argmin())
+        pair, values = rng.permutation(x.n)[:2], x.values.copy()
+        values[pair[0]] = values[near_side] + rng.uniform(0.3, 0.7) * (values[far_side] - values[near_side])
+        x = x.with_values(values).with_twins(pair[None])
+    return any_order(x, k, partition, rng)
 
 
 def _with_ties(x: Input, rng: Rng) -> Input:
@@ -114,7 +128,7 @@ DUPLICATES = RunLaw(
     example="A spanning tree that ignores zeros joins two identical points only through a third, "
     "and may cut between them.",
     inapplicable=_duplicates_inapplicable,
-    move=any_order,
+    move=_twins_anywhere,
     premise=lambda trial, partition: trial.after is None and not _no_twins(trial.before, trial.k, partition),
     conclusion=lambda trial, first, _: not (trial.before.may_have_twins() and _parted(trial.before, first)),
     tell=_tell_twins,
