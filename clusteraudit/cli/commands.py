@@ -1,7 +1,6 @@
 """The commands. Each is a few lines over its Python function, with options from `settings.py`."""
 
 import os
-import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -14,7 +13,7 @@ from clusteraudit.cli.options import Command, option
 from clusteraudit.cli.output import Delivery, output_settings
 from clusteraudit.cli.status import status
 from clusteraudit.core.errors import Interrupted, UsageError
-from clusteraudit.core.short_names import GRAPH_NAMES, SHORT_NAMES
+from clusteraudit.core.short_names import GRAPH_NAMES, SHORT_NAMES, names_r
 from clusteraudit.settings import SETTINGS, settings_of
 
 COMMANDS: list[click.Command] = []
@@ -24,7 +23,7 @@ _ONE_AUDIT = ("check", "measure")
 def _head_start(algorithm: str | None) -> AbstractContextManager[None]:
     """Only Python code gets one. A built-in needs no process, and R's is of another sort."""
     name = (algorithm or "").casefold()
-    if not (name in SHORT_NAMES or name in GRAPH_NAMES or re.fullmatch(r".*(?<!:)(?<!\.r):[^:]+", name)):
+    if not (name in SHORT_NAMES or name in GRAPH_NAMES or (":" in name and not names_r(name))):
         return nullcontext()
     from clusteraudit.runtime.child import head_start
 

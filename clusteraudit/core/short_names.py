@@ -1,4 +1,4 @@
-"""Short names for algorithms of other libraries."""
+"""Short names for algorithms of other libraries, and what other names say of their language."""
 
 SHORT_NAMES = {
     "affinity-propagation": "sklearn.cluster:AffinityPropagation",
@@ -19,3 +19,8 @@ GRAPH_NAMES = {
     "louvain": ("networkx.algorithms.community:louvain_communities", "networkx", "networkx"),
 }
 """Short names too, each with its code, what that takes and the package that it needs."""
+
+
+def names_r(algo: str) -> bool:
+    """Whether it is `file.R:name` or `package::name`."""
+    return algo.rpartition(":")[0].endswith((".R", ".r", ":"))

@@ -11,7 +11,7 @@ from clusteraudit.builtin.algorithms import BY_NAME
 from clusteraudit.builtin.measures import FORMULAS
 from clusteraudit.core.errors import UsageError, unknown
 from clusteraudit.core.kinds import Direction
-from clusteraudit.core.short_names import GRAPH_NAMES, SHORT_NAMES
+from clusteraudit.core.short_names import GRAPH_NAMES, SHORT_NAMES, names_r
 
 DEFAULT_TIMEOUT = 60.0
 SCRIPTS = (".py", ".R", ".r")
@@ -62,8 +62,7 @@ class SubjectSpec:
 
     @property
     def is_r(self) -> bool:
-        """Whether it is `file.R:name` or `package::name`."""
-        return self.pickled is None and (self.algo or "").rpartition(":")[0].endswith((".R", ".r", ":"))
+        return self.pickled is None and names_r(self.algo or "")
 
     @property
     def title(self) -> str:
