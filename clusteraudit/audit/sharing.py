@@ -15,15 +15,21 @@ from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import SCOPES, Excuse, Scope, Verdict
 
 
-def most_telling_first(cells: Iterable[Cell], laws: Mapping[str, Law]) -> list[Cell]:
-    """A law that may settle an axiom counts as one. The data comes first, as its searches are the longest."""
-    axioms = (law for law in laws.values() if law.group == "axiom" and isinstance(law, ChangeLaw))
-    halves = {name for law in axioms for name in law.includes}
+def most_telling_first(cells: Sequence[Cell], laws: Mapping[str, Law]) -> list[Cell]:
+    """A law that may settle an axiom counts as one.
+
+    The data comes first, as its searches are the longest. There, so does any law for which another waits.
+    """
+    awaited = {
+        cell
+        for name, scope in cells
+        if scope == "data" or laws[name].group == "axiom"
+        for cell in narrower(laws[name], scope, cells)
+    }
 
     def rank(cell: Cell) -> tuple[int, bool]:
         name, scope = cell
-        group = "axiom" if name in halves else laws[name].group
-        return MOST_TELLING_FIRST.index(group), scope != "data"
+        return MOST_TELLING_FIRST.index("axiom" if cell in awaited else laws[name].group), scope != "data"
 
     return sorted(cells, key=rank)
 

@@ -1,12 +1,13 @@
 """The table of an audit's results while they come in, with all that the searches met on the way."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from clusteraudit.audit import sharing
 from clusteraudit.audit.afresh import tried_afresh
+from clusteraudit.audit.agenda import Agenda
 from clusteraudit.audit.follow_up import MOST_LEADS, adoptions, at_its_worst, proofs
 from clusteraudit.audit.tasks import AnyTask, Cell, ConditionsTask, Done, Runner, Task, cells_of
 from clusteraudit.engine.caller import Caller, Incident
@@ -42,8 +43,7 @@ class Table:
         self._disagreements: list[Incident] = []
         self._shares: dict[Cell, list[Result]] = defaultdict(list)
         self._leads: list[tuple[Lead, Via]] = []
-        self._unfinished = Counter[Cell]()
-        """How many tasks each cell is waiting for."""
+        self._agenda = Agenda(runner.laws)
         self._tried_afresh = False
 
     @property
@@ -56,51 +56,48 @@ class Table:
         self.cells[result.law, result.scope] = result
         self._tell(result)
 
-    def _run(self, tasks: Sequence[AnyTask], shared: Sequence[AnyTask] = ()) -> bool:
-        """Whether any gave a result. They are taken in the order of the tasks, however they finish.
+    def _run(self, agenda: Agenda, shared: Sequence[AnyTask] = ()) -> bool:
+        """Whether any task gave a result. They are taken in the order of their places, however they finish.
 
-        The `shared` searches start first. The laws that they leave in doubt then go ahead of those that wait.
+        The first ones are the `shared` searches. The laws that they leave in doubt go ahead of the others.
         """
-        tasks, finished = [*shared, *tasks], dict[int, Done]()
-        queue = deque(enumerate(tasks))
+        self._agenda, at_the_stop = agenda, tuple[Done, ...]()
         here = sum(isinstance(task, ConditionsTask) for task in shared)  # for the subject's spare process
-        self._unfinished.update(cell for task in tasks for cell in cells_of(task))
         try:
-            for place, done in self.workers.drain(queue, here=here):
-                finished[place] = done
-                self._unfinished.subtract(cells_of(tasks[place]))
-                self._foretell(done, finished.values())
-                if place < len(shared) and finished.keys() >= set(range(len(shared))):
-                    self._take_all([finished.pop(each) for each in range(len(shared))])
-                    doubted = self._left_in_doubt(shared)
-                    self._unfinished.update(cell for task in doubted for cell in cells_of(task))
-                    queue.extendleft(reversed([*enumerate(doubted, len(tasks))]))
-                    tasks += doubted
+            for place, done in self.workers.drain(agenda.queue, here=here):
+                for each in agenda.finish(place, done):
+                    self._foretell(each)
+                if place < len(shared) and agenda.has_finished(len(shared)):
+                    self._take_all(agenda.hand_over(len(shared)))
+                    agenda.put_first(self._left_in_doubt(shared))
         except OutOfTime as stop:
-            finished |= dict(enumerate(stop.args, len(tasks)))
+            at_the_stop = stop.args
             raise
         finally:
-            self._take_all(finished[place] for place in sorted(finished))
-        return any(done.result for done in finished.values())
+            self._take_all(finished := [*agenda.hand_over(), *at_the_stop])
+        return any(done.result for done in finished)
+
+    def _run_all(self, tasks: Iterable[AnyTask]) -> bool:
+        return self._run(Agenda(self.runner.laws, tasks))
 
     def _take_all(self, finished: Iterable[Done]) -> None:
         for done in finished:
             self._take(done)
         for cell, shares in self._shares.items():
-            if not self._unfinished[cell] and (held := sharing.held_in_all(shares)):
+            if not self._agenda.unfinished[cell] and (held := sharing.held_in_all(shares)):
                 self.cells.setdefault(cell, held)
 
     def _left_in_doubt(self, shared: Iterable[AnyTask]) -> list[Task]:
         cells = dict.fromkeys(cell for task in shared for cell in cells_of(task) if cell not in self.cells)
         return [Task(*cell, doubts=self._leads_for(cell)) for cell in cells]
 
-    def _foretell(self, done: Done, so_far: Iterable[Done]) -> None:
+    def _foretell(self, done: Done) -> None:
         if done.result and done.result.law in self.runner.laws:
             self._tell(done.result)
-        shares = [*chain(*self._shares.values()), *(share for each in so_far for share in each.shares)]
+        shares = list(chain(*self._shares.values(), *(each.shares for each in self._agenda.finished)))
         for cell in ((share.law, share.scope) for share in done.shares):
             held = sharing.held_in_all([each for each in shares if (each.law, each.scope) == cell])
-            if held and not self._unfinished[cell]:
+            if held and not self._agenda.unfinished[cell]:
                 self._tell(held)
 
     def _take(self, done: Done) -> None:
@@ -126,22 +123,12 @@ class Table:
         shares = plan.budget.shares_calls and not self.runner.subject.spec.is_measure
         screens = sharing.screens(cells, plan) if shares else []
         screened = {cell for task in screens for cell in cells_of(task)}
-        left = [cell for cell in sharing.most_telling_first(cells, laws) if cell not in screened]
-        narrower = {cell: sharing.narrower(laws[cell[0]], cell[1], cells) if shares else [] for cell in left}
         shared: list[AnyTask] = [*sharing.conditions(screens), *screens]
-        self._run([Task(*cell) for cell in left if not narrower[cell]], shared)
-        left = [cell for cell in left if narrower[cell]]
-        while left:
-            ready = [cell for cell in left if set(narrower[cell]).isdisjoint(left)]
-            # What is carried over may settle more, before any search begins.
-            if not (settled := [cell for cell in ready if self._carry_over(cell, narrower[cell])]):
-                self._run([Task(*cell) for cell in ready])
-            left = [cell for cell in left if cell not in (settled or ready)]
-
-    def _carry_over(self, cell: Cell, narrower: Iterable[Cell]) -> bool:
-        if found := sharing.carried_over(self.runner.laws[cell[0]], map(self.cells.__getitem__, narrower)):
-            self._enter(found)
-        return found is not None
+        agenda = Agenda(laws, shared)
+        for law, scope in sharing.most_telling_first(cells, laws):
+            if (law, scope) not in screened:
+                agenda.add(Task(law, scope), sharing.narrower(laws[law], scope, cells) if shares else ())
+        self._run(agenda, shared)
 
     def _leads_for(self, cell: Cell) -> tuple[tuple[Trial, Via], ...]:
         """On the data, only a whole search tells how much can move."""
@@ -178,14 +165,14 @@ class Table:
 
     def follow_up(self) -> None:
         laws = self.runner.laws
-        self._run(list(adoptions(self.results, laws, self._leads)))
+        self._run_all(adoptions(self.results, laws, self._leads))
         self._leads = []
-        if self._run(proofs(self.results, self.runner.plan.k)):
-            self._run(list(adoptions(self.results, laws)))
+        if self._run_all(proofs(self.results, self.runner.plan.k)):
+            self._run_all(adoptions(self.results, laws))
         self.cells = {cell: at_its_worst(result, self.results, laws) for cell, result in self.cells.items()}
         self.try_afresh()
-        self._run(self._gather(DETERMINISM, self._disagreements))
-        self._run(self._gather(NO_CRASH, self._crashes))
+        self._run_all(self._gather(DETERMINISM, self._disagreements))
+        self._run_all(self._gather(NO_CRASH, self._crashes))
 
     def cut_short(self, cells: Sequence[Cell], why: str) -> None:
         """Only what no unfinished work could have changed stands. A crash that was seen still counts."""
@@ -195,7 +182,7 @@ class Table:
             *proofs(results, runner.plan.k),
             *self._gather(DETERMINISM, self._disagreements),
         )
-        open_cells = {*+self._unfinished, *(cell for task in to_come for cell in cells_of(task))}
+        open_cells = {*+self._agenda.unfinished, *(cell for task in to_come for cell in cells_of(task))}
         # Any search might have met a crash or a second answer.
         open_cells |= {
             cell for cell in cells if cell not in self.cells or cell[0] in (NO_CRASH.name, DETERMINISM.name)

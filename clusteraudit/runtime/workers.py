@@ -49,6 +49,7 @@ def one_thread() -> AbstractContextManager[object]:
     """Limits BLAS, unless the environment already has, as it does under the command line."""
     if all(os.environ.get(name) == value for name, value in ONE_THREAD.items()):
         return nullcontext()
+    import scipy.linalg  # noqa: F401  # its BLAS can be limited only once it is loaded
     from threadpoolctl import threadpool_limits
 
     limits: AbstractContextManager[object] = threadpool_limits(1)
@@ -119,7 +120,7 @@ class Workers(Generic[Item, Value]):
         from concurrent.futures import FIRST_COMPLETED, wait
 
         own, numbers = [queue.popleft() for _ in range(here)], dict["Future[bytes]", int]()
-        while queue or numbers:
+        while queue or numbers or own:
             most = 2 * (self._cluster.threads() if self._cluster else self._jobs) + 2
             while queue and len(numbers) < most:
                 number, item = queue.popleft()

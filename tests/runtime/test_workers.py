@@ -77,6 +77,24 @@ def test_the_first_items_are_done_here_and_more_may_join_the_queue(jobs):
     assert {item for item, pid in found.values() if pid == os.getpid()} == set("a" if jobs > 1 else "abcd")
 
 
+def test_an_item_for_this_process_is_done_though_no_other_is_left_for_the_workers():
+    with Workers(str.upper, 2) as workers:
+        assert workers.in_order("ab") == ["A", "B"]
+        assert list(workers.drain(deque([(0, "c")]), here=1)) == [(0, "C")]
+
+
+def test_every_blas_is_limited_though_scipy_had_not_been_imported():
+    script = """
+from threadpoolctl import threadpool_info
+from clusteraudit.runtime.workers import one_thread
+with one_thread():
+    import scipy.linalg
+    print({each["num_threads"] for each in threadpool_info()})
+"""
+    threads = {**os.environ, "OPENBLAS_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", script], text=True, env=threads) == "{1}\n"
+
+
 @pytest.mark.skipif(os.name != "posix", reason="a shell does the cleaning")
 def test_a_pool_whose_owner_is_killed_leaves_no_folder(tmp_path):
     code = (
