@@ -15,7 +15,13 @@ from clusteraudit.cli.options import Command
 from clusteraudit.cli.output import emit, note
 from clusteraudit.core.errors import UsageError, unknown
 from clusteraudit.results.gate import Exit
-from clusteraudit.runtime.processes import ENDING_SIGNALS, keep_freed_memory, shortage, use_one_thread
+from clusteraudit.runtime.processes import (
+    ENDING_SIGNALS,
+    keep_freed_memory,
+    shortage,
+    use_one_thread,
+    with_room_for_frames,
+)
 
 
 class _Commands(Command, click.Group):
@@ -84,6 +90,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _complain("clusteraudit itself failed. Please report the lines above.", Exit.CRASHED)
 
 
+@with_room_for_frames
 def main() -> NoReturn:
     use_one_thread()
     keep_freed_memory()
@@ -108,7 +115,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    gc.set_threshold(50_000)  # importing SciPy makes many objects and no garbage
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage
     code = run()
     gc.freeze()  # nor need they be searched for any on the way out
     emit("", sys.stdout)  # what a failed write has left in its buffer

@@ -1,6 +1,8 @@
 """Child processes: how they start, and what keeps them from outliving the audit."""
 
 import errno
+import gc
+import importlib
 import os
 import pickle
 import signal
@@ -13,6 +15,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
+Function = TypeVar("Function", bound=Callable[..., object])
 
 ONE_THREAD = dict.fromkeys(
     (
@@ -65,6 +68,16 @@ def keep_freed_memory() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(trim_threshold, 256 << 20)
         mallopt(mmap_threshold, 32 << 20)  # the most that it allows
+
+
+def with_room_for_frames(function: Function) -> Function:
+    """Its own frame is so large that all those below it fit into the rest of one block of memory.
+
+    CPython maps and unmaps a block of 16 KB whenever a call crosses the end of one (its issue 142183).
+    That can happen 12,000 times while scikit-learn is imported.
+    """
+    function.__code__ = function.__code__.replace(co_stacksize=70_000)
+    return function
 
 
 def users_choices() -> dict[str, str]:
@@ -127,10 +140,17 @@ def python_command(module: str, function: str, *arguments: object, watched: bool
     steps = ["import sys", f"sys.path[:] = {path!r}"]
     if watched and (log := USAGE_LOG.get()):
         steps += ["from clusteraudit.runtime.usage import watch", f"watch({log!r})"]
-    # Importing makes many objects and no garbage.
-    steps += ["import gc", "gc.disable()", f"from {module} import {function}", "gc.freeze()", "gc.enable()"]
-    steps.append(f"{function}{arguments!r}")
+    steps += [f"from {__name__} import start", f"start{(module, function, *arguments)!r}"]
     return [sys.executable, "-c", "; ".join(steps)]
+
+
+@with_room_for_frames
+def start(module: str, function: str, *arguments: object) -> None:
+    gc.disable()  # importing makes many objects and no garbage
+    found = getattr(importlib.import_module(module), function)
+    gc.freeze()
+    gc.enable()
+    found(*arguments)
 
 
 def in_child(function: Callable[..., T], *arguments: object) -> T:
