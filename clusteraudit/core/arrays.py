@@ -1,5 +1,6 @@
 """Names for the array types used everywhere, and work on condensed matrices."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -35,8 +36,9 @@ def pair_index(n: int, first: Ints, second: Ints) -> Ints:
 
 
 def blocks(values: Floats) -> Iterator[slice]:
-    """Stretches that fit the cache."""
-    return (slice(start, start + _BLOCK) for start in range(0, len(values), _BLOCK))
+    """Stretches of values, or of rows, that fit the cache."""
+    step = max(1, _BLOCK // max(1, math.prod(values.shape[1:])))
+    return (slice(start, start + step) for start in range(0, len(values), step))
 
 
 def scaled_where(values: Floats, chosen: Mask, factor: float, otherwise: float = 1.0) -> Floats:

@@ -1,28 +1,19 @@
 """k-medoids by PAM (Kaufman and Rousseeuw): build greedily, then take the best swap until none helps."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from clusteraudit.builtin.algorithms.algorithm import Algorithm
 from clusteraudit.builtin.algorithms.checks import check_k
-from clusteraudit.core.arrays import Floats, Ints
+from clusteraudit.core.arrays import Floats, Ints, blocks
 from clusteraudit.core.partition import Partition
 
 # The two members of a pair are equally good medoids on any input. Rounding must not choose between them.
 _ROUNDING = 1 + 1e-13
-_VALUES_PER_BLOCK = 2**14
 
 
 def _least(costs: Floats, totals: Floats) -> int:
     """Of equally good objects, the most central: unlike the first, it does not depend on row order."""
     return int(np.where(costs <= costs.min() * _ROUNDING, totals, np.inf).argmin())
-
-
-def _blocks(distances: Floats) -> Iterator[Floats]:
-    """Of rows, so that each pass over one finds it in the cache."""
-    step = 1 + _VALUES_PER_BLOCK // len(distances)
-    return (distances[start : start + step] for start in range(0, len(distances), step))
 
 
 def _swap_costs(rows: Floats, nearest: Floats, second: Floats, members: Floats) -> Floats:
@@ -36,7 +27,7 @@ def _build(distances: Floats, totals: Floats, k: int) -> Ints:
     medoids = np.empty(k, dtype=np.intp)
     nearest = np.full(len(distances), np.inf)
     for count in range(k):
-        costs = np.concatenate([np.minimum(some, nearest).sum(axis=1) for some in _blocks(distances)])
+        costs = np.concatenate([np.minimum(distances[at], nearest).sum(axis=1) for at in blocks(distances)])
         costs[medoids[:count]] = np.inf
         medoids[count] = _least(costs, totals)
         nearest = np.minimum(nearest, distances[medoids[count]])
@@ -55,7 +46,9 @@ def k_medoids(distances: Floats, k: int) -> Ints:
         labels[medoids] = clusters
         nearest, second = np.partition(rows, 1, axis=0)[:2]
         members = (labels[:, None] == clusters).astype(float)
-        costs = np.concatenate([_swap_costs(some, nearest, second, members) for some in _blocks(distances)])
+        costs = np.concatenate(
+            [_swap_costs(distances[at], nearest, second, members) for at in blocks(distances)]
+        )
         costs[medoids] = np.inf
         newcomer, cluster = divmod(_least(costs, totals[:, None]), k)
         if not costs[newcomer, cluster] * _ROUNDING < nearest.sum():
