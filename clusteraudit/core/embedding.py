@@ -1,13 +1,14 @@
 """Points that have the given distances, where there are any, and their picture in a plane."""
 
 import numpy as np
-from scipy.linalg import eigh
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats
+from clusteraudit.core.pairwise import squareform
 
 EPSILON = float(np.finfo(np.float64).eps)
 _FEW = 30
+_LEAST_HEIGHT = 1e-5
+"""Of a point above the span of those before it, as a share of the largest distance. Less may be rounding."""
 
 
 def gram(square_distances: Floats) -> Floats:
@@ -34,6 +35,11 @@ def seem_euclidean(distances: Floats) -> bool:
     return not _is_clearly_indefinite(products, 1e-13 * len(products))
 
 
+def _unit(distances: Floats) -> float:
+    """A power of two scales exactly, and keeps the squares in range."""
+    return float(2.0 ** np.frexp(distances.max())[1])
+
+
 def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
     """Classical scaling of an n × n matrix of distances, or None if they are not Euclidean.
 
@@ -41,11 +47,9 @@ def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
     decimals. Identical objects get identical points.
     """
     n = len(square_distances)
-    largest = float(square_distances.max(initial=0.0))
-    if largest == 0:
+    if square_distances.max(initial=0.0) == 0:
         return np.zeros((n, 1))
-    # A power of two scales exactly, and keeps the squares in range.
-    unit = 2.0 ** np.frexp(largest)[1]
+    unit = _unit(square_distances)
     products = gram(square_distances / unit)
     if n > _FEW and _is_clearly_indefinite(products, 1e-9 * n + 2 * n * tolerance / unit):
         return None
@@ -61,6 +65,26 @@ def embed(square_distances: Floats, *, tolerance: float = 0.0) -> Floats | None:
     points: Floats = vectors[:, kept] * (np.sqrt(eigenvalues[kept]) * unit)
     if np.count_nonzero(square_distances) < n * (n - 1):
         points = points[(square_distances == 0).argmax(axis=1)]
+    return points
+
+
+def spanning(square_distances: Floats) -> Floats | None:
+    """Points at distances that need a dimension for each, in a tenth of the time that `embed` takes.
+
+    None for any other distances. The axes are not the principal ones.
+    """
+    squares = (square_distances / (unit := _unit(square_distances))) ** 2
+    try:
+        rest = np.linalg.cholesky((squares[0, 1:] + squares[1:, :1] - squares[1:, 1:]) / 2)
+    except np.linalg.LinAlgError:
+        return None
+    if not rest.diagonal().min() > _LEAST_HEIGHT:
+        return None
+    points: Floats = np.vstack([np.zeros(len(rest)), rest * unit])
+    points -= points.mean(axis=0)
+    # The factor is triangular, so many points agree in each coordinate until they are reflected.
+    mirror = np.random.default_rng(0).standard_normal(len(rest))
+    points -= np.outer(points @ mirror, mirror * (2 / (mirror @ mirror)))
     return points
 
 
@@ -83,6 +107,8 @@ def lifted(distances: Floats, room: float = 0.1) -> Floats:
 
 
 def _leading(symmetric: Floats) -> tuple[Floats, Floats]:
+    from scipy.linalg import eigh
+
     values, vectors = eigh(symmetric, subset_by_index=(max(0, len(symmetric) - 2), len(symmetric) - 1))
     return values[::-1].clip(0), vectors[:, ::-1]
 

@@ -4,12 +4,15 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.core.arrays import Floats, Ints, pair_ends
 from clusteraudit.core.chance import Rng
-from clusteraudit.core.embedding import embed, plane_of_distances, plane_of_points
+from clusteraudit.core.embedding import embed, plane_of_distances, plane_of_points, spanning
 from clusteraudit.core.inputs.base import ABSORBED, Geometry, Input
+from clusteraudit.core.pairwise import pdist, squareform
+
+_MANY = 100
+"""Above so many points, their principal axes are not worth the time that it takes to find them."""
 
 
 class Points(Input):
@@ -32,7 +35,9 @@ class Points(Input):
         return simplex.with_pairs(distances) or simplex.with_pairs(simplex.lifted(distances)) or simplex
 
     def with_pairs(self, pair_values: Floats) -> Self | None:
-        points = embed(squareform(pair_values))
+        square = squareform(pair_values)
+        points = spanning(square) if len(square) > _MANY else None
+        points = embed(square) if points is None else points
         return None if points is None else self.with_values(points)
 
     def shared_by_twins(self, distances: Floats) -> Floats:

@@ -1,0 +1,74 @@
+"""SciPy's functions on pairs. Importing them takes five times as long as finding most counterexamples.
+
+So they are imported on first use, which small matrices never make.
+"""
+
+import math
+from functools import cache, lru_cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from clusteraudit.core.arrays import Floats, Ints, pair_ends
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+_MOST_LOOKED_UP = 150
+"""Objects. Up to about 60, that is quicker than SciPy's checks of its arguments."""
+_MOST_DIFFERENCES = 1_000_000
+
+
+@cache
+def scipy_distance() -> ModuleType:
+    """Whoever has to wait anyway, or is about to fork, calls it early."""
+    return import_module("scipy.spatial.distance")
+
+
+def pdist(points: NDArray[Any], metric: Any = "euclidean", **settings: Any) -> Floats:
+    distances: Floats = scipy_distance().pdist(points, metric, **settings)
+    return distances
+
+
+def cdist(points: Floats, others: ArrayLike, metric: str = "euclidean") -> Floats:
+    distances: Floats = scipy_distance().cdist(points, others, metric)
+    return distances
+
+
+def few_distances(points: Floats) -> Floats:
+    """As `pdist`, where the points are mostly few and nothing else needs SciPy."""
+    if points.size * len(points) > 2 * _MOST_DIFFERENCES:
+        return pdist(points)
+    first, second = pair_ends(len(points))
+    differences = points.T.take(first, axis=1) - points.T.take(second, axis=1)
+    distances: Floats = np.sqrt((differences * differences).sum(axis=0))
+    return distances
+
+
+def objects_of(condensed: NDArray[Any]) -> int:
+    return math.isqrt(2 * len(condensed)) + 1
+
+
+@lru_cache(maxsize=_MOST_LOOKED_UP)
+def _places(n: int) -> tuple[Ints, Ints]:
+    """The cell of each pair in a flat square matrix, and the pair of each cell."""
+    first, second = pair_ends(n)
+    pairs = np.zeros((n, n), dtype=np.intp)
+    pairs[first, second] = pairs[second, first] = np.arange(len(first))
+    return first * n + second, pairs
+
+
+def squareform(values: NDArray[Scalar]) -> NDArray[Scalar]:
+    """A condensed matrix as a square one, or the upper half of a square one as a condensed one."""
+    n = len(values) if values.ndim == 2 else objects_of(values)
+    if not 1 < n <= _MOST_LOOKED_UP:
+        other: NDArray[Scalar] = scipy_distance().squareform(values, checks=False)
+        return other
+    cells, pairs = _places(n)
+    if values.ndim == 2:
+        return values.take(cells)
+    square = values.take(pairs)
+    square.flat[:: n + 1] = 0
+    return square
