@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from clusteraudit.core.answers import Answer
 from clusteraudit.core.inputs import Input
 from clusteraudit.engine.memory import Memory
-from clusteraudit.engine.tuning import VALUES_PER_CALL
+from clusteraudit.engine.tuning import STEADY_REPEATS, VALUES_PER_CALL
 from clusteraudit.runtime.deadline import seconds_left
 from clusteraudit.subjects.subject import History, Subject, SubjectFailure
 
@@ -47,10 +47,16 @@ class Caller:
         """The failure on the smallest input, of those that were no refusal."""
         self.disagreement: Incident | None = None
         """On the smallest input that got two answers."""
+        self._repeated = 0
         self.lost_process = False
         """Whether the subject has hung or died. More calls may each cost a timeout."""
         self.observer: Callable[[Input, int | None, Answer], None] | None = None
         """It is told the first answer to each input. Every call is then watched."""
+
+    @property
+    def seems_steady(self) -> bool:
+        """Whether several inputs have been run again, and none got a second answer."""
+        return self._repeated >= STEADY_REPEATS and not self.disagreement
 
     def knows(self, x: Input, k: int | None) -> bool:
         return k in self.memory.of(x).answers
@@ -83,11 +89,15 @@ class Caller:
             if x.manner is None:  # in another manner, it is that law's to report
                 self.crash = self._better(self.crash, Incident(failure.x or x, k, (), failure))
             raise
-        first = self.memory.of(x).answers.setdefault(k, answer)
-        if first is answer and self.observer:
-            self.observer(x, k, answer)
-        if first != answer and x.manner is None:
-            self.disagreement = self._better(self.disagreement, Incident(x, k, ()))
+        known = self.memory.of(x).answers
+        if k in known:
+            self._repeated += 1
+            if known[k] != answer and x.manner is None:
+                self.disagreement = self._better(self.disagreement, Incident(x, k, ()))
+        else:
+            known[k] = answer
+            if self.observer:
+                self.observer(x, k, answer)
         return answer
 
     def _better(self, known: Incident | None, new: Incident) -> Incident:

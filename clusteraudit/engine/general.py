@@ -66,9 +66,8 @@ class GeneralSearch:
                 trial = judge.suspects.pop() if judge.suspects else self.law.move(x, plan.k, first, self.rng)
                 is_stale = self._is_stale(trial)
                 repeats = plan.budget.repeats if x.n - plan.survey.fewest_clustered in _WORTH_REPEATING else 1
-                ruling = trial and judge.rule(
-                    trial, quick=not (sure or judge.wary), strict=True, repeats=repeats
-                )
+                is_quick = not (sure or judge.misled or (judge.wary and x.tied))
+                ruling = trial and judge.rule(trial, quick=is_quick, strict=True, repeats=repeats)
             except SubjectFailure as failure:
                 tally.add_failure(failure, trial)
                 starts.heed(failure)

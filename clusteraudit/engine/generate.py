@@ -203,14 +203,14 @@ class Generator:
             together = np.argmin([x.lengths_from(anchor) for anchor in anchors], axis=0)[x.twins]
         return x.distorted(together, strength, self.rng)
 
-    def _boundary(self, x: Input, most_steps: int = max(tuning.BISECTIONS)) -> list[Input]:
+    def _boundary(self, x: Input, most_steps: int | None = None) -> list[Input]:
         """Inputs on either side of a change of answer, by bisection between x and a distortion of it."""
         answer = self._answer(x)
         distortions = (self._distorted(x, strength) for strength in tuning.DISTORTIONS)
         near, far = x, next((each for each in distortions if self._answer(each) != answer), None)
         if far is None:
             return [x]
-        for _ in range(min(most_steps, pick(self.rng, tuning.BISECTIONS))):
+        for _ in range(pick(self.rng, tuning.BISECTIONS))[:most_steps]:
             middle = x.with_values((near.values + far.values) / 2)
             near, far = (middle, far) if self._answer(middle) == answer else (near, middle)
         return [near, far] * tuning.TRIALS_AT_A_BOUNDARY
@@ -240,6 +240,6 @@ class Generator:
         elif not plain and self._chance(
             _up_to(tuning.BOUNDARY_SHARES, size, 0) * self.plan.budget.boundary_factor
         ):
-            yield from self._boundary(x, self.plan.budget.smaller_bisections) if n else self._boundary(x)
+            yield from self._boundary(x, self.plan.budget.smaller_bisections if n else None)
         else:
             yield from [x] * _up_to(tuning.TRIALS_PER_INPUT, size, tuning.TRIALS_PER_LARGE_INPUT)

@@ -114,14 +114,16 @@ class Judge:
         return self.answer(trial.after, trial.k_after) if trial.after else None
 
     def _is_large(self, trial: Trial) -> bool:
-        return trial.before.n >= 6 * _GLANCE and isinstance(self.law, ChangeLaw) and self.law.pair_by_pair
+        n, features = trial.before.n, trial.after.features if trial.after else 0
+        is_costly = n >= 6 * _GLANCE or min(n, features) >= 1.5 * _GLANCE
+        return is_costly and isinstance(self.law, ChangeLaw) and self.law.pair_by_pair
 
     def _glance(self, trial: Trial, first: Partition) -> bool:
         """Whether a large trial meets the premise among some of its objects."""
         if not self._is_large(trial):
             return False
         n = trial.before.n
-        rows = np.arange(self.caller.calls % 5, n, n // _GLANCE)
+        rows = np.arange(self.caller.calls % 5, n, max(2, n // _GLANCE))
         part = trial.keeping(rows)
         return part is not None and self.law.premise(part, first.take(rows))
 

@@ -16,7 +16,6 @@ from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.sampling import samples_of
 from clusteraudit.engine.shrink import plainest_change
 from clusteraudit.engine.tally import Tally
-from clusteraudit.engine.ties import is_continuous_data
 from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL, VALUES_PER_CALL
 from clusteraudit.engine.violations import FINALISTS, Violations, moved_by
 from clusteraudit.laws.law import ChangeLaw, RepeatLaw, TrialLaw
@@ -47,8 +46,7 @@ def sweeps_rows(plan: Plan, law: TrialLaw) -> bool:
 class DataSearch:
     def __init__(self, caller: Caller, plan: Plan, law: TrialLaw, rng: Rng) -> None:
         self.caller, self.plan, self.law, self.rng = caller, plan, law, rng
-        self._expects_ties = not all(map(is_continuous_data, plan.data))
-        self.judge = Judge(caller, law, expects_ties=self._expects_ties)
+        self.judge = Judge(caller, law, expects_ties=plan.data_has_ties)
         self.found = Violations(law)
         self._rooms: dict[Input, Rooms] = {}
 
@@ -89,7 +87,7 @@ class DataSearch:
         judge = self.judge
         for candidate in candidates:
             is_quick = (
-                quick and not (judge.wary and self._expects_ties) and not isinstance(self.law, RepeatLaw)
+                quick and not (judge.wary and self.plan.data_has_ties) and not isinstance(self.law, RepeatLaw)
             )
             ruling = judge.rule(candidate.trial, quick=True) if is_quick else judge.confirm(candidate)
             if ruling.outcome == "violated":
@@ -144,7 +142,7 @@ class DataSearch:
                     break  # such a change has no milder form
                 ruling = (
                     self.judge.rule(milder, quick=True)
-                    if self._expects_ties and self.judge.wary
+                    if self.plan.data_has_ties and self.judge.wary
                     else self.judge.observe(milder)
                 )
                 if ruling.outcome == "violated" and ruling.first == start.first:

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from clusteraudit.core.inputs import Input
 from clusteraudit.engine import tuning
 from clusteraudit.engine.reading.leads import Leads
 from clusteraudit.engine.survey import Survey
+from clusteraudit.engine.ties import is_continuous_data
 from clusteraudit.laws.law import TrialLaw
 from clusteraudit.results.verdict import Scope
 from clusteraudit.subjects.subject import SubjectFailure
@@ -40,6 +42,11 @@ class Plan:
     def has_room(self) -> bool:
         """Whether generated inputs are large enough for a counterexample."""
         return self.survey.most >= (self.k or 2) + tuning.ROOM
+
+    @cached_property
+    def data_has_ties(self) -> bool:
+        """Whether any two of its values are equal."""
+        return not all(map(is_continuous_data, self.data))
 
     def trials_of(self, law: TrialLaw, scope: Scope = "general") -> int:
         """On the data, for a law that takes it whole."""

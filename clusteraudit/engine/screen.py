@@ -23,7 +23,6 @@ from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.starts import Starts
 from clusteraudit.engine.steps import is_whole
 from clusteraudit.engine.tally import Tally
-from clusteraudit.engine.ties import is_continuous_data
 from clusteraudit.engine.tuning import ROUNDS_PER_ROUND_APART
 from clusteraudit.laws import CHAINED
 from clusteraudit.laws.law import RepeatLaw, RunLaw, TrialLaw
@@ -82,7 +81,6 @@ class Screen:
         self._tallies = {
             law.name: Tally(plan, scope, len(range(part, plan.trials_of(law, scope), parts))) for law in laws
         }
-        self._has_ties = scope == "data" and not all(map(is_continuous_data, plan.data))
         self._doubted: set[str] = set()
         self._suspects: list[tuple[str, Trial]] = []
         self.leads: list[Lead] = []
@@ -187,7 +185,7 @@ class Screen:
             if law.name in named and not (on_data and law.has_few_changes)
         ]
         # Another row order alone serves the laws of one run too, and shows what the data's ties decide.
-        shuffles_alone = on_data and (self._has_ties or any(isinstance(law, RunLaw) for law in laws))
+        shuffles_alone = on_data and (self.plan.data_has_ties or any(isinstance(law, RunLaw) for law in laws))
         alone = [law for law in chained if apart or (shuffles_alone and law.name == PERMUTATION.name)]
         ends = {law.name: self._try_changes(x, first, [law]) for law in alone}
         end = self._try_changes(x, first, [law for law in chained if law.name not in ends])

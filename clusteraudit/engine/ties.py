@@ -8,11 +8,11 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from clusteraudit.core.answers import Answer
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import NARROW_FORMS, PREDICT
+from clusteraudit.core.pairwise import pdist
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.components import only_regroups_components
 from clusteraudit.engine.memory import Firmness
@@ -260,9 +260,10 @@ class Ties:
     def _tie_or_noise(self, x: Input, k: int | None, copy: Input, amount: float) -> Firmness:
         """A jittered copy got another answer. At a tie, inputs nearby get several answers, each for sure."""
         caller = self.caller
-        if not caller.repeats(copy, k):
+        times = 1 if caller.seems_steady else 3
+        if not caller.repeats(copy, k, times):
             return "noise"
-        if caller.repeats(x, k):
+        if caller.repeats(x, k, times):
             return "tie"
         for third in x.jittered(THOROUGH, amount, zeros_too=True):  # it may break ties at random
             if caller.run(third, k) != caller.answer(copy, k):

@@ -27,8 +27,8 @@ class Budget:
     """In the search for a smaller witness, if the one found is twice as large as need be; and so on."""
     spare_objects: int = 0
     """So many above the fewest that a witness can have do not count as too large."""
-    smaller_bisections: int = 29
-    """The most, toward a boundary in that search."""
+    smaller_bisections: int | None = None
+    """The most, toward a boundary in that search, if fewer than usual."""
     data_violations: float = 0.2
     """The share of those at which more violations only refine how much moves."""
     bisections: int = 8
@@ -120,6 +120,8 @@ SWEPT_PER_TRIAL = 5
 """Each row of the data comes first and last, if there are at most this many rows for each trial."""
 REFINING_TRIALS = 50
 """On the data, the fewest after which a few violations are taken to show how much can move."""
+STEADY_REPEATS = 6
+"""Once so many repeats in a search have agreed, one more is enough to tell a tie from noise."""
 SAMPLES = 5
 """Of data that is too large for a subject or a law."""
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.faults import subjects
-from clusteraudit.core.inputs import Distances
+from clusteraudit.core.inputs import Distances, Points
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.judge import Judge
 from clusteraudit.laws import find_law
@@ -110,6 +110,32 @@ def test_a_large_trial_that_breaks_the_law_has_every_pair_checked():
             .outcome
             == "void"
         )
+
+
+def test_a_wide_trial_that_breaks_the_law_has_every_pair_checked():
+    points = np.random.default_rng(0).normal(size=(160, 200))
+    points[80:, 0] += 100
+    with open_subject(SubjectSpec("k-means")) as subject:
+        for row in range(2):  # a glance skips one of them
+            moved = points.copy()
+            moved[80:, 0] += 1
+            moved[[row, row + 10], 0] += 1e4  # away from their own cluster
+            judge = Judge(Caller(subject), find_law("consistency"))
+            assert judge.rule(Trial.free(Points.of(points), 2, Points.of(moved))).outcome == "void"
+
+
+def test_a_subject_seems_steady_only_until_it_gives_a_second_answer(monkeypatch):
+    x = Distances.from_distances(np.array([1.0, 5, 9, 6, 8, 2]), 4)
+    with open_subject(SubjectSpec("single-linkage")) as subject:
+        caller = Caller(subject)
+        assert caller.repeats(x, 2, 1)
+        assert not caller.seems_steady
+        assert caller.repeats(x, 2, 20)
+        assert caller.seems_steady
+        other = subject.call(x, 3)
+        monkeypatch.setattr(subject, "call", lambda *_, **__: other)
+        assert not caller.repeats(x, 2, 1)
+        assert not caller.seems_steady
 
 
 def test_randomness_is_blamed_on_determinism_alone(audit, subject):
