@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from clusteraudit.core.answers import Answer
 from clusteraudit.core.inputs import Input
+from clusteraudit.subjects.packing import packed
 
 Firmness = Literal["firm", "tie", "noise"]
 
@@ -41,6 +42,6 @@ class Memory:
         """
         if self.of(x).answers or x.values.size > _MOST_VALUES:
             return False
-        content = hashlib.sha256(pickle.dumps(x.again(), protocol=5)).digest()
+        content = hashlib.sha256(pickle.dumps(packed(x), protocol=5)).digest()
         self._by_object[x] = self._by_content.setdefault(content, self.of(x))
         return bool(self.of(x).answers)

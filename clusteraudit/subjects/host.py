@@ -19,6 +19,7 @@ import numpy as np
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import ESTIMATOR_MANNERS
+from clusteraudit.core.pairwise import scipy_distance
 from clusteraudit.runtime.forks import footprint, serve_forks
 from clusteraudit.runtime.modules import local_modules
 from clusteraudit.runtime.processes import follow_parent, kill_tree
@@ -30,6 +31,7 @@ from clusteraudit.subjects.code.probes import PROBES
 from clusteraudit.subjects.estimator import EstimatorCall, adapt_estimator, is_estimator
 from clusteraudit.subjects.function import adapt_function, adapt_measure
 from clusteraudit.subjects.labels import Nonsense, as_labels, as_merges, as_score
+from clusteraudit.subjects.packing import Packed, unpacked_input
 from clusteraudit.subjects.r.function import RFunction
 from clusteraudit.subjects.sources import Sources, unpacked
 from clusteraudit.subjects.spec import SubjectSpec
@@ -113,7 +115,8 @@ class Host:
     def _run(self, argument: object, x: Input, k: int | None) -> object:
         return self.subject(argument, x.clustering.index.copy() if x.clustering else k)
 
-    def call(self, x: Input, k: int | None, watch: bool) -> object:
+    def call(self, sent: Packed, k: int | None, watch: bool) -> object:
+        x = unpacked_input(sent)
         argument, wrote = None if x.manner or self.r else x.argument(), False
         if self.r:
             returned, wrote = self.r.call(x, k)
@@ -180,6 +183,7 @@ class Host:
 def serve(parent: int, forks: int | None = None) -> None:
     """`forks` is the socket on which it may be asked for those."""
     follow_parent(parent)
+    scipy_distance()  # or a later call would spend the subject's time on it
     # The pipes move out of the subject's reach: it may read and print as it likes, from C too.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)

@@ -110,6 +110,8 @@ def as_labels(returned: object, n: int) -> Ints:
 
     Labels may be integers, whole floats, booleans or strings, in any sequence or a single column.
     """
+    if type(returned) is np.ndarray and returned.shape == (n,) and returned.dtype.kind == "i":
+        return returned.astype(np.intp)  # as nearly always
     returned = _listed(_held(returned)[1])
     if isinstance(returned, Mapping):
         return _from_mapping(returned, n)

@@ -3,17 +3,20 @@
 from collections import deque
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from clusteraudit.core.answers import Answer, Tree
 from clusteraudit.core.inputs import Input
+from clusteraudit.core.pairwise import scipy_distance
 from clusteraudit.runtime.child import new_python
 from clusteraudit.runtime.forks import CAN_FORK
 from clusteraudit.runtime.processes import subjects_environment
 from clusteraudit.subjects.calling import Calling
 from clusteraudit.subjects.code.outline import Outline, Trace
+from clusteraudit.subjects.packing import packed
 from clusteraudit.subjects.process import HostProcess
 from clusteraudit.subjects.sources import Sources
 from clusteraudit.subjects.spec import SubjectSpec
@@ -28,6 +31,14 @@ _REMEMBERED_VALUES, _REMEMBERED_CALLS = 1_000_000, range(8, 5000)
 _MOST_REMEMBERED_VALUES = 40_000_000
 _TRACING = 4
 """A traced call may take this many times the timeout."""
+
+
+@lru_cache(maxsize=8)
+def _answer_of(labels: bytes, wrote: bool) -> Answer:
+    """Most calls repeat a recent answer, of which all has been worked out."""
+    answer = Answer(np.frombuffer(labels, dtype=np.intp))
+    answer.wrote = wrote
+    return answer
 
 
 class Sandbox(Subject):
@@ -89,7 +100,9 @@ class Sandbox(Subject):
         # A program draws its own hash seed on each call.
         environment = subjects_environment(None if spec.command else self._variant, self._threads)
         process = self._process = HostProcess(new_python(environment, for_forks=for_forks))
-        if not process.ask("prepare", (spec, process.scratch, self._note_reads, False), seconds, seconds):
+        process.send("prepare", (spec, process.scratch, self._note_reads, False))
+        scipy_distance()
+        if not process.answer(seconds, seconds):
             return process, spec.params
         process.stop_watching()
         self._template, self._prepared_params = process, spec.params
@@ -132,7 +145,8 @@ class Sandbox(Subject):
             process = self._running()
             process.took.clear()
             seconds, self._extra = self.spec.timeout * time_factor + self._extra, 0.0
-            arguments = x.again(), None if self.traits.has_k is False else k, *more
+            sent = packed(x) if method == "call" else x.again()
+            arguments = sent, None if self.traits.has_k is False else k, *more
             return process.ask(method, arguments, seconds, self.spec.timeout)
         except SubjectFailure as failure:
             raise SubjectFailure(failure.how, failure.cause, x, k) from None
@@ -143,13 +157,13 @@ class Sandbox(Subject):
     def call(self, x: Input, k: int | None, *, watch: bool = False) -> Answer:
         found, wrote = self._run("call", x, k, watch)
         if isinstance(found, bytes):
-            answer = Answer(np.frombuffer(found, dtype=np.intp))
+            answer = _answer_of(found, wrote)
         else:
             self._gave_a_tree = True
             if k is None:
                 raise UncutTree(f"{self.spec.name} gives a tree. Say where to cut it, as in -k 3.")
             answer = Tree(found, min(k, x.n))
-        answer.wrote = wrote
+            answer.wrote = wrote
         self._remember(x.again(), k)
         return answer
 
