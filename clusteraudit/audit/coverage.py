@@ -7,7 +7,6 @@ from dataclasses import replace
 from clusteraudit.core.chance import stream
 from clusteraudit.engine import tuning
 from clusteraudit.engine.plan import Plan
-from clusteraudit.engine.reading.explore import explore
 from clusteraudit.engine.reading.leads import Leads
 from clusteraudit.engine.reading.recipes import fresh
 from clusteraudit.engine.realistic import WIDE_STYLES
@@ -49,6 +48,8 @@ def _with_bits(leads: Leads, plan: Plan, metric: str | None) -> Leads:
 def with_leads(plan: Plan, subject: Subject, outline: Outline, *, exploring: bool) -> Plan:
     leads, survey = Leads(outline), plan.survey
     if exploring and outline.unread is None:
+        from clusteraudit.engine.reading.explore import explore
+
         leads, failures = explore(subject, plan, outline, stream(plan.seed, "explore"))
         survey = replace(survey, failures=(*survey.failures, *failures))
     if exploring:

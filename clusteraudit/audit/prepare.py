@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
 
 from clusteraudit.audit.frames import NEEDS_DATA, as_frame, frames_for, whole_table
 from clusteraudit.audit.request import MOST_CLUSTERS, Request
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Ints
 from clusteraudit.core.chance import stream
 from clusteraudit.core.errors import UsageError
@@ -31,8 +31,8 @@ _COSTLY_ROWS = 150
 
 
 def _as_graph(dataset: Dataset, reading: ReadOptions) -> Dataset:
-    if dataset.kind == "similarity" and not issparse(dataset.values):
-        dataset = replace(dataset, values=csr_array(dataset.values)).noting(
+    if dataset.kind == "similarity" and not sparse.issparse(dataset.values):
+        dataset = replace(dataset, values=sparse.csr_array(dataset.values)).noting(
             "The graph has an edge for each similarity that is not 0."
         )
     graph = convert(dataset, "similarity", reading, neighbour_graph=True)
@@ -63,7 +63,7 @@ def kind_for(subject: Subject, dataset: Dataset) -> type[Input]:
     """A built-in that takes both gets a large sparse graph as it is, and a small one as a matrix."""
     kind, is_large_graph = (
         subject.kind_taken(dataset.kind),
-        issparse(dataset.values) and dataset.n > _GRAPH_ROWS,
+        sparse.issparse(dataset.values) and dataset.n > _GRAPH_ROWS,
     )
     return Graph if is_large_graph and Graph.kind in subject.traits.kinds and not subject.spec.takes else kind
 
@@ -85,7 +85,7 @@ def _row_limit(dataset: Dataset, subject: Subject, kind: type[Input], k: int | N
     if largest is not None and dataset.n > largest:
         return min(largest, max(quick or MATRIX_ROWS, (k or 0) + 3))
     if kind.sparse:
-        is_matrix = dataset.kind == "similarity" and not issparse(dataset.values)
+        is_matrix = dataset.kind == "similarity" and not sparse.issparse(dataset.values)
         return MATRIX_ROWS if is_matrix and np.count_nonzero(dataset.dense()) > MATRIX_ROWS**2 else dataset.n
     if subject.traits.neighbour_graph and kind.holds == "similarity":
         return min(largest or _GRAPH_ROWS, _GRAPH_ROWS)

@@ -6,10 +6,10 @@ Each takes a symmetric matrix of weights. Its diagonal, if it has one, holds loo
 import math
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from clusteraudit.builtin.objectives.sums import Matrix
 from clusteraudit.builtin.objectives.terms import share
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.partition import Partition
@@ -17,7 +17,7 @@ from clusteraudit.core.partition import Partition
 
 def _inside_and_volume(weights: Matrix, partition: Partition) -> tuple[Floats, Floats]:
     """For each cluster, the weight of the ordered pairs within it, and of all that start in it."""
-    edges = coo_array(weights)
+    edges = sparse.coo_array(weights)
     if edges.data.min(initial=0) < 0:
         raise UsageError("A quality function for graphs needs weights of at least 0. Drop the negative ones.")
     starts, ends = partition.index[edges.row], partition.index[edges.col]

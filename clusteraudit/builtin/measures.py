@@ -13,7 +13,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.builtin import graph_measures
 from clusteraudit.builtin.algorithms.linkage import AVERAGE
@@ -21,6 +20,7 @@ from clusteraudit.builtin.objectives.sums import centred, centroids
 from clusteraudit.core.arrays import Floats, pair_ends
 from clusteraudit.core.inputs import Graph, Input
 from clusteraudit.core.kinds import Direction
+from clusteraudit.core.pairwise import pdist, squareform
 from clusteraudit.core.partition import Partition
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
-from scipy.spatial.distance import cdist, squareform
 
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.embedding import plane_of_distances
+from clusteraudit.core.pairwise import cdist, squareform
 
 _ROUNDS = 80
 
@@ -20,7 +20,7 @@ def plane_of_graph(graph: "csr_array[np.float64]") -> Floats:
     steps = shortest_path(graph, unweighted=True)
     unreached = np.isinf(steps)
     steps[unreached] = 1.5 + 0.5 * steps[~unreached].max()
-    places = plane_of_distances(squareform(steps, checks=False))
+    places = plane_of_distances(squareform(steps))
     places += 0.1 * np.random.default_rng(0).standard_normal(places.shape)
     heed = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
     totals = heed.sum(axis=1, keepdims=True)

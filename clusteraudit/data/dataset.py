@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, final
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.core.kinds import Kind
 
@@ -36,7 +36,7 @@ class Column:
 class Dataset:
     """Finite float64 values: a row per point, or an exactly symmetric matrix. Only graphs are sparse."""
 
-    values: "Floats | csr_array[np.float64]"
+    values: "Floats | sparse.csr_array[np.float64]"
     kind: Kind
     names: tuple[str, ...] | None = None
     source: str | None = None

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array, diags_array
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.kinds import Kind
@@ -14,16 +14,16 @@ from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.matrices import Names
 
 
-def from_square_sparse(matrix: "coo_array[np.float64]", names: Names, kind: Kind | None) -> Dataset:
-    graph = csr_array(matrix)
+def from_square_sparse(matrix: "sparse.coo_array[np.float64]", names: Names, kind: Kind | None) -> Dataset:
+    graph = sparse.csr_array(matrix)
     if not np.isfinite(graph.data).all():
         at = int(np.isfinite(matrix.data).argmin())
         place = f"row {matrix.row[at] + 1}, column {matrix.col[at] + 1}"
         raise UsageError(f"The value in {place} is missing or infinite. Correct it.")
     if kind != "distance":
         graph.eliminate_zeros()
-    both = csr_array(graph.astype(bool).multiply(graph.T.astype(bool)))
-    gaps = coo_array(abs(graph - graph.T).multiply(both))
+    both = sparse.csr_array(graph.astype(bool).multiply(graph.T.astype(bool)))
+    gaps = sparse.coo_array(abs(graph - graph.T).multiply(both))
     if gaps.nnz and gaps.data.max() > matrices.SLIGHT * np.abs(graph.data).max():
         row, column = (int(index[gaps.data.argmax()]) for index in gaps.coords)
         raise matrices.asymmetry_error(names, row, column, graph[row, column], graph[column, row])
@@ -62,12 +62,12 @@ def from_edges(
                 "Give them all, or give weights that grow with closeness and leave --kind out."
             )
         return matrices.from_pairs(low, high, merged, n, names, kind).noting(*notes)
-    upper = csr_array((merged[~loops], (low[~loops], high[~loops])), shape=(n, n))
-    graph = csr_array(upper + upper.T)
+    upper = sparse.csr_array((merged[~loops], (low[~loops], high[~loops])), shape=(n, n))
+    graph = sparse.csr_array(upper + upper.T)
     edges = count(graph.nnz // 2, "edge")
     notes.insert(0, f"Read as an undirected graph of {edges}; an absent edge is a similarity of 0.")
     if weighted and loops.sum() == n:
-        graph = csr_array(graph + diags_array(merged[loops]))
+        graph = sparse.csr_array(graph + sparse.diags_array(merged[loops]))
     elif loops.any():
         notes.append(f"Left out {count(int(loops.sum()), 'self-loop')}.")
     return Dataset(graph, "similarity", names, notes=tuple(notes))
@@ -77,7 +77,7 @@ def largest_component(dataset: Dataset, keep: bool) -> Dataset:
     """Keep only the largest connected part of a graph, or else say that there are several."""
     from scipy.sparse.csgraph import connected_components
 
-    count, parts = connected_components(csr_array(dataset.values), directed=False)
+    count, parts = connected_components(sparse.csr_array(dataset.values), directed=False)
     if count == 1:
         return dataset
     rows = np.flatnonzero(parts == np.bincount(parts).argmax())

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.kinds import Kind
 
-Graph: TypeAlias = "csr_array[np.float64]"
+Graph: TypeAlias = "sparse.csr_array[np.float64]"
 Links: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32], Floats, Floats]
 """Some objects' links to their neighbours (from, to, length), and how far their last neighbours are."""
 
@@ -32,11 +32,11 @@ def neighbour_graph(values: "Floats | Graph", kind: Kind) -> Graph:
     graph already, and only lose their diagonal.
     """
     if kind == "similarity":
-        return without_loops(csr_array(values))
+        return without_loops(sparse.csr_array(values))
     dense = values if isinstance(values, np.ndarray) else values.toarray()
     n = len(dense)
     if n < 2:
-        return csr_array((n, n), dtype=np.float64)
+        return sparse.csr_array((n, n), dtype=np.float64)
     search = _among_points if kind == "points" else _in_matrix
     blocks = zip(*search(dense, neighbour_count(n)), strict=True)
     rows, columns, lengths, radii = (np.concatenate(block) for block in blocks)
@@ -44,13 +44,13 @@ def neighbour_graph(values: "Floats | Graph", kind: Kind) -> Graph:
     sigma = math.fsum(radii) / n or 1.0
     lengths /= sigma
     weights = np.maximum(np.exp(-0.5 * lengths**2), LIGHTEST, out=lengths)
-    directed = csr_array((weights, (rows, columns)), shape=(n, n))
+    directed = sparse.csr_array((weights, (rows, columns)), shape=(n, n))
     del rows, columns, lengths, weights
-    return csr_array(directed.maximum(directed.T))
+    return sparse.csr_array(directed.maximum(directed.T))
 
 
 def without_loops(graph: Graph) -> Graph:
-    loopless = csr_array(graph - diags_array(graph.diagonal()))
+    loopless = sparse.csr_array(graph - sparse.diags_array(graph.diagonal()))
     loopless.eliminate_zeros()
     return loopless
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
+from clusteraudit.core import sparse
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.wording import count
 from clusteraudit.data import limits
@@ -71,7 +71,7 @@ def _from_file(path: str, options: ReadOptions) -> Dataset:
 def _from_memory(source: Any, options: ReadOptions) -> Dataset:
     from clusteraudit.data.interpret import from_array, from_frame
 
-    if issparse(source):
+    if sparse.issparse(source):
         return from_array(source, options)
     if hasattr(source, "to_frame"):
         source = source.to_frame()
@@ -99,7 +99,7 @@ def _prepared(dataset: Dataset, options: ReadOptions) -> Dataset:
             f"--largest-component is for graphs, and this was read as --kind {dataset.kind}. "
             "Leave it out, or pass --edges for a list of edges."
         )
-    if options.largest_component or issparse(dataset.values):
+    if options.largest_component or sparse.issparse(dataset.values):
         dataset = largest_component(dataset, keep=options.largest_component)
     if dataset.n < 2:
         raise UsageError(

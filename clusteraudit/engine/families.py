@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from clusteraudit.core.arrays import Floats, Ints, pair_ends, pair_index
 from clusteraudit.core.chance import Rng, between, decades, groups, pick
 from clusteraudit.core.inputs import Input
+from clusteraudit.core.pairwise import few_distances
 
 Family = Callable[[int, int, int, Rng], Floats]
 """Points, given their number, k and the number of features."""
@@ -20,7 +20,7 @@ def blobs(labels: Ints, dimensions: int, gap: float, rng: Rng) -> Floats:
     count = int(labels.max()) + 1
     centres = rng.standard_normal((count, dimensions))
     centres[:, 0] = rng.permutation(count) + 0.3 * rng.random(count)
-    centres *= gap / pdist(centres).min(initial=np.inf)
+    centres *= gap / few_distances(centres).min(initial=np.inf)
     return centres[labels] + rng.standard_normal((len(labels), dimensions)) * (0.5 / math.sqrt(dimensions))
 
 
@@ -48,7 +48,7 @@ def _tiers(n: int, k: int, dimensions: int, rng: Rng) -> Floats:
     )
     centres = rng.standard_normal((count, dimensions)) * 5
     centres[count - tiny :] *= pick(rng, (1, 2, 5))
-    widths = pdist(centres).min() * 10 ** rng.uniform(-2, -0.7, (count, 1)) / math.sqrt(dimensions)
+    widths = few_distances(centres).min() * 10 ** rng.uniform(-2, -0.7, (count, 1)) / math.sqrt(dimensions)
     return rng.permutation(centres[labels] + widths[labels] * rng.standard_normal((n, dimensions)))
 
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from clusteraudit.core.arrays import Floats, Ints, Mask
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.inputs.frame import Frame
+from clusteraudit.core.pairwise import pdist
 
 _MOST_OBJECTS = 2000
 
@@ -25,7 +25,7 @@ def is_whole(x: Input) -> bool:
 
 def _is_crowded(table: Floats, metric: str) -> bool:
     """Many pairs that are as far apart as they can be stay tied, whichever few of them a step moves."""
-    distances = pdist(table, metric)  # type: ignore[call-overload]
+    distances = pdist(table, metric)
     disjoint = pdist(table != 0, "jaccard") == 1
     return bool(np.count_nonzero(distances == distances.max()) > 1 or disjoint.sum() > 1)
 

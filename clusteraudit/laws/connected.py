@@ -1,8 +1,8 @@
 """Connected-clusters."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Ints, Mask
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.partition import Partition
@@ -22,7 +22,7 @@ def _pieces(x: Input, usable: Mask) -> Partition:
     from scipy.sparse.csgraph import connected_components
 
     first, second = (ends[usable] for ends in x.ends)
-    links = csr_array((np.ones(len(first)), (first, second)), (x.n, x.n))
+    links = sparse.csr_array((np.ones(len(first)), (first, second)), (x.n, x.n))
     return Partition(connected_components(links, directed=False)[1])
 
 

@@ -3,12 +3,12 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.builtin.algorithms.trees import cut_tree
 from clusteraudit.core.arrays import Floats, Ints, pair_ends, pair_index
 from clusteraudit.core.chance import Rng, decades
 from clusteraudit.core.inputs import Graph, Input, Similarities
+from clusteraudit.core.pairwise import pdist, squareform
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.consistency import in_general_position
 from clusteraudit.laws.flows import Cuts, cuts

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.spatial.distance import squareform
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats, Ints, Mask, pair_ends
+from clusteraudit.core.pairwise import squareform
 
 _ENUMERABLE = 13
 
@@ -31,14 +31,14 @@ class Cuts:
             one, other = part == part[edge + 1], part == part[self.parents[edge]]
             flows[one[:, None] & other] = self.weights[edge]
             part[other] = part[edge + 1]
-        return squareform(flows + flows.T, checks=False)
+        return squareform(flows + flows.T)
 
     def edges(self) -> Floats:
         """The weight of each pair that is an edge, and -1 for the others."""
         n = len(self.parents) + 1
         table = np.full((n, n), -1.0)
         table[np.arange(1, n), self.parents] = self.weights
-        return squareform(np.maximum(table, table.T), checks=False)
+        return squareform(np.maximum(table, table.T))
 
 
 @lru_cache(maxsize=_ENUMERABLE)
@@ -72,7 +72,7 @@ class _Pushed:
         self.unit = 2.0 ** (np.frexp(square.sum(axis=1).max())[1] - 29)
         self.capacity = np.round(square / self.unit).astype(np.int32)
         self.error = float(np.abs(self.capacity * self.unit - square).sum() / 2)
-        self.degrees, self.graph = self.capacity.sum(axis=1), csr_array(self.capacity)
+        self.degrees, self.graph = self.capacity.sum(axis=1), sparse.csr_array(self.capacity)
 
     def _are_cut_alone(self, lights: Ints, heavies: Ints) -> Mask:
         """Whether paths of up to three steps to the heavier object fill all edges of the lighter one."""

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.errors import UsageError, unknown
@@ -47,9 +47,9 @@ def _plain(x: Input) -> Any:
 
 def _graph_from(returned: Any, x: Graph, law: str) -> Graph:
     try:
-        new = csr_array(returned, dtype=float)
+        new = sparse.csr_array(returned, dtype=float)
     except (TypeError, ValueError):
-        new = csr_array((0, 0))
+        new = sparse.csr_array((0, 0))
     if new.shape != (x.n, x.n) or abs(new - new.T).max() > 1e-9 * abs(new).max():
         raise UsageError(
             f"The change of the law {law} must return a symmetric matrix of the same size. Fix its function."

@@ -9,12 +9,12 @@ both inputs must first get room to move: a dimension for each point.
 import math
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.chance import Rng, decades, pick
 from clusteraudit.core.inputs import Input, Points
 from clusteraudit.core.inputs.metrics import Cosine, OtherMetric
+from clusteraudit.core.pairwise import pdist, squareform
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.consistent_moves import ball, change_matrix, cluster_of, member, shrinkage
 from clusteraudit.laws.room import both_raised
@@ -132,7 +132,7 @@ def change_points(
     if x.ids is None and rng.random() < 0.3:
         # A cluster is free to take any shape when all its points are equally far from those of another.
         own = 1 + rng.random(partition.count)[partition.index]
-        far = squareform(np.hypot(own[:, None], own), checks=False) * x.pairs.max() * decades(rng, -0.3, 1)
+        far = squareform(np.hypot(own[:, None], own)) * x.pairs.max() * decades(rng, -0.3, 1)
         contracted = np.minimum(x.pairs, pdist(_contracted(x, partition, rng)))
         return both_raised(x, np.where(inside, x.pairs, far), np.where(inside, contracted, far))
     goal = x.shared_by_twins(change_matrix(x, partition, rng, inner=True, outer=False))

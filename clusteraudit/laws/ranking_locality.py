@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Ints, Mask
 from clusteraudit.core.chance import Rng, between, decades, groups, pick
 from clusteraudit.core.inputs import Graph, Input, Points
@@ -66,8 +66,8 @@ def _contested(x: Input) -> Mask:
     return differs
 
 
-def _rows(x: Input, rows: Ints) -> "csr_array[np.float64]":
-    return x.matrix()[rows] if isinstance(x, Graph) else csr_array(x.array()[rows])
+def _rows(x: Input, rows: Ints) -> "sparse.csr_array[np.float64]":
+    return x.matrix()[rows] if isinstance(x, Graph) else sparse.csr_array(x.array()[rows])
 
 
 def _premise(trial: Trial, partition: Partition) -> bool:

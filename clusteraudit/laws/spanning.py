@@ -3,11 +3,11 @@
 from functools import lru_cache, partial
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.core.chance import Rng, decades, pick
 from clusteraudit.core.inputs import Graph, Input, Similarities
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.law import ChangeLaw, needs_known_metric
 from clusteraudit.laws.monotone import levels_of, realised, reshaped
@@ -82,7 +82,7 @@ def _move(keep_edges: bool, x: Input, k: int | None, partition: Partition, rng: 
 
 def _bottlenecks(pairs: Floats) -> Floats:
     """For each pair, the least possible longest step on a path between them. By Prim's algorithm."""
-    square = squareform(pairs, checks=False)
+    square = squareform(pairs)
     n = len(square)
     visited, steps, nearest, closed = (
         np.zeros(n, dtype=np.intp),
@@ -99,7 +99,7 @@ def _bottlenecks(pairs: Floats) -> Floats:
     later = np.arange(n) > np.arange(n)[:, None]
     longest = np.maximum.accumulate(np.where(later, steps, -np.inf), axis=1)
     turns = visited.argsort()
-    return squareform(np.maximum(longest, longest.T)[turns][:, turns], checks=False)
+    return squareform(np.maximum(longest, longest.T)[turns][:, turns])
 
 
 @lru_cache(maxsize=4)

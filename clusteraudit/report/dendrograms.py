@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.answers import Tree
 from clusteraudit.core.arrays import Ints
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.wording import number
 from clusteraudit.report.blocks import Block, Cell, Paragraph, Table
 from clusteraudit.results.witness import TwoTrees

@@ -21,6 +21,7 @@ from typing import IO, Any
 import cloudpickle
 
 from clusteraudit.core.errors import UsageError
+from clusteraudit.core.pairwise import scipy_distance
 from clusteraudit.runtime.child import reaper
 from clusteraudit.runtime.modules import dumps
 from clusteraudit.runtime.processes import (
@@ -99,6 +100,7 @@ class Pool:
         self._idle = queue.SimpleQueue[_Worker]()
         # A fork has SciPy and the data already, but also every lock that another thread holds.
         start = self._forked if sys.platform == "linux" and threading.active_count() == 1 else self._fresh
+        scipy_distance()
         try:
             for _ in range(count):
                 self._workers.append(start())

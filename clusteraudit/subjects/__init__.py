@@ -2,9 +2,7 @@
 
 from clusteraudit.builtin.algorithms import BY_NAME
 from clusteraudit.subjects.builtin import BuiltIn
-from clusteraudit.subjects.measure import open_measure
 from clusteraudit.subjects.paired import Paired
-from clusteraudit.subjects.sandbox import Sandbox
 from clusteraudit.subjects.sources import Sources
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import Subject
@@ -27,12 +25,18 @@ def open_subject(spec: SubjectSpec, *, note_reads: bool = False, with_spare: boo
 
 def _opened(spec: SubjectSpec, note_reads: bool, with_spare: bool = False) -> Subject:
     if spec.is_measure:
+        from clusteraudit.subjects.measure import open_measure
+
         return open_measure(spec, note_reads)
     if spec.is_built_in:
         return BuiltIn(BY_NAME[spec.name], spec)
+    from clusteraudit.subjects.sandbox import Sandbox  # late, as the built-ins need no process
+
     return Sandbox(spec, note_reads=note_reads, with_spare=with_spare)
 
 
 def sources_of(subject: Subject) -> Sources:
     """The user's own files that it is made of."""
+    from clusteraudit.subjects.sandbox import Sandbox
+
     return subject.sources() if isinstance(subject, Sandbox) else Sources()

@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.core import manners
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.inputs.base import fitted_before
+from clusteraudit.core.pairwise import pdist, squareform
 from clusteraudit.subjects.labels import as_labels
 
 Make = Callable[[Mapping[str, Any]], Any]

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import AgglomerativeClustering
 
-from clusteraudit.builtin.algorithms import BY_NAME
+from clusteraudit.builtin.algorithms import BY_NAME, merges
 from clusteraudit.builtin.algorithms.linkage import relative, threshold
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.partition import Partition
@@ -92,10 +92,12 @@ def test_single_linkage_on_a_large_tied_matrix_gives_one_of_the_right_answers(sh
 
 
 def test_the_linkages_run_on_scipy_where_fastcluster_is_missing(monkeypatch):
-    monkeypatch.setitem(sys.modules, "fastcluster", None)
-    plain = runpy.run_path(sys.modules[threshold.__module__].__file__)
+    monkeypatch.setitem(sys.modules, "_fastcluster", None)
+    plain = runpy.run_path(merges.__file__)
     distances = pdist(np.random.default_rng(3).normal(size=(60, 4)))
-    assert plain["linkage"] is linkage
-    for name in ("SINGLE", "COMPLETE", "AVERAGE", "WARD"):
-        labels = [each.runs["distance"](distances, 5) for each in (plain[name], BY_NAME[plain[name].name])]
-        assert Partition(labels[0]) == Partition(labels[1])
+    assert plain["linkage_wrap"] is None
+    for method in ("single", "complete", "average", "ward"):
+        kept, expected = distances.copy(), linkage(distances, method)
+        assert np.array_equal(plain["linkage"](distances, method), expected)
+        assert np.allclose(merges.linkage(distances, method), expected, rtol=1e-12, atol=0)
+        assert np.array_equal(distances, kept)

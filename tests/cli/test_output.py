@@ -86,6 +86,16 @@ def test_a_small_check_imports_no_reader_and_no_more_of_scipy_than_it_needs():
     assert not {"clusteraudit.data.interpret", "scipy.sparse.csgraph", "pandas"}.intersection(imported)
 
 
+def test_a_counterexample_for_a_built_in_linkage_needs_no_scipy():
+    pytest.importorskip("fastcluster")
+    script = "import atexit, sys; from clusteraudit.cli import main; "
+    script += "atexit.register(lambda: print(*sys.modules)); main()"
+    words = ["check", "--algo", "average-linkage", "-k", "3", "--law", "consistency"]
+    printed = subprocess.check_output([sys.executable, "-c", script, *words], text=True).split()
+    assert "counterexample" in printed
+    assert "scipy" not in printed
+
+
 @pytest.mark.parametrize("line", ["list >&-", "--help >/dev/full", "list >/dev/full"])
 def test_nowhere_to_write_gets_one_message(line):
     done = shell(line)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from clusteraudit.builtin.algorithms.algorithm import Algorithm
 from clusteraudit.builtin.algorithms.checks import check_k, check_whole
 from clusteraudit.builtin.objectives import terms
 from clusteraudit.builtin.objectives.sums import centred, of_points
 from clusteraudit.core.arrays import Floats, Ints
+from clusteraudit.core.pairwise import cdist
 from clusteraudit.core.partition import Partition
 
 _ITERATIONS = 300

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from clusteraudit.builtin.algorithms.checks import check_nonnegative
 from clusteraudit.builtin.objectives.sums import Matrix, loopless
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats, Ints
 
 _SMALL = 200  # nodes, up to which a dense solver is the quickest
@@ -20,7 +20,7 @@ def as_graph(similarities: Matrix) -> Matrix:
     if isinstance(similarities, np.ndarray):
         if n > _SMALL and np.count_nonzero(edges := similarities != 0) < n * n / 5:
             at = np.flatnonzero(edges)
-            similarities = csr_array((similarities.flat[at], np.divmod(at, n)), shape=(n, n))
+            similarities = sparse.csr_array((similarities.flat[at], np.divmod(at, n)), shape=(n, n))
     elif n <= _SMALL:
         similarities = similarities.toarray()
     weights = loopless(similarities)
@@ -35,7 +35,7 @@ def components(weights: Matrix) -> Ints:
         return np.zeros(n, dtype=np.intp)
     from scipy.sparse.csgraph import connected_components
 
-    labels = connected_components(csr_array(weights), directed=False)[1]
+    labels = connected_components(sparse.csr_array(weights), directed=False)[1]
     return (-np.bincount(labels)).argsort(kind="stable").argsort()[labels]
 
 
@@ -89,4 +89,4 @@ def low_eigenvectors(
         return _dense(adjacency, null, count)
     if 4 * (count + null.shape[1]) > len(root):
         return _dense(adjacency.toarray(), null, count)
-    return _sparse(csr_array(adjacency), null, count, tolerance)
+    return _sparse(sparse.csr_array(adjacency), null, count, tolerance)

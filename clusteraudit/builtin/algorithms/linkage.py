@@ -1,23 +1,16 @@
 """Agglomerative clustering, stopped at k clusters or by one of Kleinberg's rules."""
 
 from functools import partial
-from typing import Literal
 
 import numpy as np
-from scipy.spatial.distance import num_obs_y, squareform
 
 from clusteraudit.builtin.algorithms.algorithm import Algorithm
+from clusteraudit.builtin.algorithms.merges import Method, linkage
+from clusteraudit.core import sparse
 from clusteraudit.core.answers import after_merges
 from clusteraudit.core.arrays import Floats, Ints, Mask, pair_ends, pair_index
 from clusteraudit.core.errors import UsageError
-
-try:
-    from fastcluster import linkage
-except ImportError:
-    # It has no wheels for the newest Pythons. SciPy's is the same function at half the speed.
-    from scipy.cluster.hierarchy import linkage
-
-Method = Literal["single", "complete", "average", "ward"]
+from clusteraudit.core.pairwise import objects_of, squareform
 
 _FITS_THE_CACHE = 1_000_000
 _STRIDE = 127
@@ -40,10 +33,9 @@ def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
     `linkage` reads a condensed matrix down its columns, which misses the cache once it is large. A few passes
     in order, each of which joins all pairs up to some short length, leave it a small matrix.
     """
-    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    count = n = num_obs_y(distances)
+    count = n = objects_of(distances)
     starts = pair_index(n, np.arange(n - 1), np.arange(1, n))
 
     def ends(pairs: Ints) -> tuple[Ints, Ints]:
@@ -57,14 +49,16 @@ def _contracted(distances: Floats, k: int) -> tuple[Ints, Floats]:
         short = distances <= limit
         if count < n:
             narrow = groups.astype(np.min_scalar_type(count))
-            short &= squareform(narrow[:, None] != narrow, checks=False)
+            short &= squareform(narrow[:, None] != narrow)
         pairs = np.flatnonzero(short)
         if (excess := len(pairs) // (wanted * _STRIDE)) > 2:  # ties at the limit, of which any may come first
             taken = distances[pairs] < limit
             taken[::excess] = True
             pairs = pairs[taken]
         links = ends(pairs)
-        left, joined = connected_components(coo_array((short[pairs], links), (count, count)), directed=False)
+        left, joined = connected_components(
+            sparse.coo_array((short[pairs], links), (count, count)), directed=False
+        )
         if left <= k and count == n:
             if wanted == (fewest := _FEWEST * n // _STRIDE):
                 return groups, distances

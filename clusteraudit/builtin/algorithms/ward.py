@@ -3,11 +3,11 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from clusteraudit.builtin.algorithms.checks import check_k
 from clusteraudit.core.answers import after_merges
 from clusteraudit.core.arrays import Floats, Ints
+from clusteraudit.core.pairwise import cdist
 
 _CELLS = 1 << 15  # costs held at once, so that they stay in the cache
 _TRUSTED = 1e-7

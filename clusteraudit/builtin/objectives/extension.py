@@ -1,12 +1,12 @@
 """The greedy extension: each new object, on its own, gets the label that makes the objective best."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from clusteraudit.builtin.objectives.named import Objective
 from clusteraudit.builtin.objectives.sums import Sums, centroids, others
 from clusteraudit.builtin.objectives.terms import DEAR
 from clusteraudit.core.arrays import Floats, Ints
+from clusteraudit.core.pairwise import cdist
 
 _BLOCK = 1 << 18
 

@@ -1,18 +1,18 @@
 """The few sums per cluster that every objective is made of."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.data.graph import without_loops
 
 if TYPE_CHECKING:
-    Matrix: TypeAlias = Floats | csr_array[np.float64]
+    Matrix: TypeAlias = Floats | sparse.csr_array[np.float64]
 else:
-    Matrix = Floats | csr_array
+    Matrix = Any
 
 
 class Sums(NamedTuple):
@@ -65,7 +65,9 @@ def others(values: Floats) -> Floats:
 def add_rows(rows: Matrix, labels: Ints, count: int) -> Floats:
     """The sum of each cluster's rows. A row is in several clusters if `labels` has several columns."""
     starts = np.arange(0, labels.size + 1, labels.size // len(labels))
-    added = csc_array((np.ones(labels.size), labels.ravel(), starts), shape=(count, len(labels))) @ rows
+    added = (
+        sparse.csc_array((np.ones(labels.size), labels.ravel(), starts), shape=(count, len(labels))) @ rows
+    )
     return added if isinstance(added, np.ndarray) else added.toarray()
 
 

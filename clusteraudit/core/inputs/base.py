@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats, Ints, Mask, pair_ends, reciprocal
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.embedding import lifted
 from clusteraudit.core.kinds import Kind
 from clusteraudit.core.manners import ARRAY_FORMS, REFITS, holds_exactly
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.partition import Partition
 
 Geometry = Literal["euclidean", "metric", "neither"]
@@ -144,12 +144,12 @@ class Input(ABC):
     def pairs_alike(self, labels: Ints) -> Mask:
         """The pairs whose ends have the same label, of up to 128."""
         small = labels.astype(np.int8)
-        return squareform(small[:, None] == small, checks=False)
+        return squareform(small[:, None] == small)
 
     def pairs_across(self, one: Mask, other: Mask) -> Mask:
         """The pairs with an end in each set."""
         table = one[:, None] & other
-        return squareform(table if one is other else table | (other[:, None] & one), checks=False)
+        return squareform(table if one is other else table | (other[:, None] & one))
 
     def aligned(self, other: "Input") -> "tuple[Input, Input]":
         """This and another input of the same objects, with their pairs in the same places."""

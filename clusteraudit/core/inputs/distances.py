@@ -2,11 +2,10 @@
 
 from typing import Self
 
-from scipy.spatial.distance import squareform
-
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.core.embedding import plane_of_distances
 from clusteraudit.core.inputs.matrix import Matrix
+from clusteraudit.core.pairwise import squareform
 
 
 class Distances(Matrix):
@@ -15,7 +14,7 @@ class Distances(Matrix):
 
     @classmethod
     def of(cls, array: Floats, ids: Ints | None = None) -> Self:
-        return cls(squareform(array, checks=False), len(array), ids)
+        return cls(squareform(array), len(array), ids)
 
     @classmethod
     def from_distances(cls, distances: Floats, n: int) -> Self:

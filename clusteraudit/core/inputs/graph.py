@@ -3,17 +3,20 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array, triu
 
+from clusteraudit.core import sparse
 from clusteraudit.core.arrays import Floats, Ints, Mask, pair_ends, reciprocal
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.inputs.base import Geometry, Input, relative_noise
 from clusteraudit.core.inputs.similarities import Similarities
 from clusteraudit.core.manners import EDGE_ORDERS, NARROW_FORMS, holds_exactly
 from clusteraudit.core.partition import Partition
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 @dataclass(eq=False)
@@ -44,7 +47,7 @@ class Graph(Input):
     @classmethod
     def of(cls, array: Any, ids: Ints | None = None) -> Self:
         """From a symmetric matrix, sparse or dense."""
-        upper = triu(csr_array(array), 1, format="coo")
+        upper = sparse.triu(sparse.csr_array(array), 1, format="coo")
         one, other = upper.row.astype(np.intp), upper.col.astype(np.intp)
         return replace(cls.from_edges(upper.shape[0], one, other, upper.data), ids=ids)
 
@@ -72,7 +75,9 @@ class Graph(Input):
         """A new one, with the 32-bit indices that SciPy's and scikit-learn's graph code wants."""
         rows = np.concatenate([self.second, self.first], dtype=np.int32)
         columns = np.concatenate([self.first, self.second], dtype=np.int32)
-        return csr_array((np.concatenate([self.values, self.values]), (rows, columns)), (self.n, self.n))
+        return sparse.csr_array(
+            (np.concatenate([self.values, self.values]), (rows, columns)), (self.n, self.n)
+        )
 
     def argument(self) -> Any:
         return self.matrix()
@@ -97,7 +102,7 @@ class Graph(Input):
         if form in NARROW_FORMS:
             return own.astype(form)
         order = np.lexsort((self.edge_order(form, own.nnz), np.arange(self.n).repeat(np.diff(own.indptr))))
-        return csr_array((own.data[order], own.indices[order], own.indptr), own.shape)
+        return sparse.csr_array((own.data[order], own.indices[order], own.indptr), own.shape)
 
     @cached_property
     def filled(self) -> Similarities:
@@ -234,7 +239,7 @@ class Graph(Input):
         """With one node in place of two. It has the edges of both, and the weights of a shared one add up."""
         places = np.arange(self.n)
         places[other] = one
-        moved = csr_array((self.values, (places[self.first], places[self.second])), (self.n, self.n))
+        moved = sparse.csr_array((self.values, (places[self.first], places[self.second])), (self.n, self.n))
         return self._like(self.of(moved + moved.T)).take(np.delete(np.arange(self.n), other))
 
     def spread(self, factor: float) -> Self:

@@ -3,21 +3,21 @@
 from typing import Self
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.core.arrays import Floats, Ints, pair_ends, pair_index
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.embedding import embed
 from clusteraudit.core.inputs.base import Geometry, Input, relative_noise
+from clusteraudit.core.pairwise import few_distances, squareform
 
 
 class Matrix(Input):
     @classmethod
     def from_points(cls, points: Floats) -> Self:
-        return cls.from_distances(pdist(points), len(points))
+        return cls.from_distances(few_distances(points), len(points))
 
     def array(self) -> Floats:
-        return squareform(self.values, checks=False)
+        return squareform(self.values)
 
     @property
     def pair_values(self) -> Floats:
@@ -37,7 +37,7 @@ class Matrix(Input):
 
     def _values_of(self, rows: Ints) -> Floats:
         if len(rows) > max(40, self.n // 3):
-            return squareform(self.array().take(rows, 0).take(rows, 1), checks=False)
+            return squareform(self.array().take(rows, 0).take(rows, 1))
         first, second = pair_ends(len(rows))
         return self.values[pair_index(self.n, rows[first], rows[second])]
 

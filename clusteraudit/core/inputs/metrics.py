@@ -8,14 +8,13 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import helmert
-from scipy.spatial.distance import pdist, squareform
 
 from clusteraudit.core.arrays import Floats, Ints, pair_ends
 from clusteraudit.core.embedding import plane_of_distances
 from clusteraudit.core.inputs.base import Geometry
 from clusteraudit.core.inputs.distances import Distances
 from clusteraudit.core.inputs.points import Points
+from clusteraudit.core.pairwise import pdist, squareform
 
 
 def _firsts(square: Floats) -> Ints:
@@ -41,7 +40,7 @@ class OtherMetric(Points):
 
     @cached_property
     def pairs(self) -> Floats:
-        return np.asarray(pdist(self.values, self.metric))  # type: ignore[call-overload]
+        return pdist(self.values, self.metric)
 
     def geometry(self) -> Geometry:
         return Distances(self.pairs, self.n).geometry()
@@ -187,6 +186,8 @@ class Correlation(Cosine):
 
     @classmethod
     def _points_at(cls, square: Floats) -> Floats | None:
+        from scipy.linalg import helmert
+
         points = super()._points_at(square)
         return None if points is None else np.asarray(points @ helmert(points.shape[1] + 1))
 

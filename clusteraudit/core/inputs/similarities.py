@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats, Ints, ranks, reciprocal
 from clusteraudit.core.embedding import plane_of_distances
 from clusteraudit.core.inputs.base import Geometry
 from clusteraudit.core.inputs.matrix import Matrix
 from clusteraudit.core.kinds import UNIT_DIAGONAL
+from clusteraudit.core.pairwise import squareform
 
 _DRAWN_BY_VALUE = 20
 """Among more objects, similarities are drawn by their ranks."""
@@ -26,7 +26,7 @@ class Similarities(Matrix):
 
     @classmethod
     def of(cls, array: Floats, ids: Ints | None = None) -> Self:
-        return cls(squareform(array, checks=False), len(array), ids, diagonal=array.diagonal().copy())
+        return cls(squareform(array), len(array), ids, diagonal=array.diagonal().copy())
 
     @classmethod
     def from_distances(cls, distances: Floats, n: int) -> Self:
@@ -92,5 +92,5 @@ class Similarities(Matrix):
         from scipy.sparse.csgraph import shortest_path
 
         # A graph: count the steps between its nodes.
-        steps = squareform(shortest_path(squareform(self.values > 0), unweighted=True), checks=False)
+        steps = squareform(shortest_path(squareform(self.values > 0), unweighted=True))
         return plane_of_distances(np.minimum(steps, steps[np.isfinite(steps)].max(initial=0) + 1))

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from scipy.spatial.distance import pdist
 
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.chance import Rng, decades
 from clusteraudit.core.inputs import Input, Similarities
+from clusteraudit.core.pairwise import pdist
 from clusteraudit.core.partition import Partition
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.plan import Plan

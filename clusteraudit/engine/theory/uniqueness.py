@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.builtin.algorithms import BY_NAME
 from clusteraudit.builtin.algorithms.trees import cut_tree
 from clusteraudit.core.arrays import pair_index
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.inputs import Input, Points
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.partition import Partition
 from clusteraudit.engine.caller import Caller
 from clusteraudit.engine.generate import Generator

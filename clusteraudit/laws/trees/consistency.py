@@ -1,12 +1,12 @@
 """Consistency, for trees."""
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.answers import Tree
 from clusteraudit.core.arrays import Mask
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.inputs import Input
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.consistency import CONSISTENCY
 from clusteraudit.laws.law import Names

@@ -1,11 +1,11 @@
 """No merge rises when no distance grows."""
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.answers import Tree
 from clusteraudit.core.chance import Rng, pick
 from clusteraudit.core.inputs import Input, Points
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.partition import Partition
 from clusteraudit.laws.consistency import in_general_position
 from clusteraudit.laws.consistent_moves import change_matrix, shrinkage
@@ -20,7 +20,7 @@ def _merged(x: Input, rng: Rng) -> Input:
     square, both = squareform(x.pairs), rng.permutation(x.n)[:2]
     square[both] = square[both].min(axis=0)
     square[:, both] = square[:, both].min(axis=1, keepdims=True)
-    return x.with_values(squareform(square, checks=False))
+    return x.with_values(squareform(square))
 
 
 def _squeezed(x: Input, rng: Rng) -> Input:

@@ -6,9 +6,9 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, to_hex
 from matplotlib.figure import Figure
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats, Ints, pair_ends, ranks
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.partition import NOISE
 from clusteraudit.core.wording import number
 from clusteraudit.report.blocks import Cell, Table

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.figure import Figure
-from scipy.spatial.distance import squareform
 
 from clusteraudit.builtin.algorithms.trees import Tree, cut_tree, spanning_tree
 from clusteraudit.core.arrays import Floats, Ints, pair_ends
 from clusteraudit.core.inputs import Input
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.core.partition import NOISE
 from clusteraudit.core.wording import number
 from clusteraudit.laws import cuts, spanning

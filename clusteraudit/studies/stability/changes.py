@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, triu
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats, Ints
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.kinds import UNIT_DIAGONAL
+from clusteraudit.core.pairwise import squareform
 from clusteraudit.data.dataset import Dataset
 
 NOISE_LEVEL = 0.05
@@ -39,7 +39,7 @@ def with_noise(dataset: Dataset, rng: Rng, spared: Sequence[int] = ()) -> Datase
         return replace(dataset, values=csr_array(upper + upper.T + diags_array(values.diagonal())))
     if dataset.kind == "points":
         return replace(dataset, values=_noisy_points(values, rng, spared))
-    pairs = squareform(values, checks=False)
+    pairs = squareform(values)
     room = np.abs(pairs)
     if np.abs(values.diagonal() - 1).max() <= UNIT_DIAGONAL and room.max() <= 1 + UNIT_DIAGONAL:
         room *= 1 - room

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.spatial.distance import cdist
 
 from clusteraudit.core.arrays import Floats, Ints, reciprocal
 from clusteraudit.core.chance import Rng
 from clusteraudit.core.kinds import UNIT_DIAGONAL
+from clusteraudit.core.pairwise import cdist
 from clusteraudit.data.dataset import Dataset
 from clusteraudit.data.graph import Graph, without_loops
 from clusteraudit.data.metrics import distances_between

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from clusteraudit.core.arrays import Floats
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.inputs.columns import Cell, FrameColumn
 from clusteraudit.core.inputs.frame import Frame
+from clusteraudit.core.pairwise import squareform
 
 _SYMBOL, _PAIR, _CHARS, _LOGICAL, _INTEGER, _DOUBLE, _STRINGS, _LIST, _NULL = 1, 2, 9, 10, 13, 14, 16, 19, 254
 _HAS_CLASS, _HAS_ATTRIBUTES, _HAS_TAG, _UTF8 = 1 << 8, 1 << 9, 1 << 10, 1 << 15
@@ -76,7 +76,7 @@ def matrix(array: Floats) -> Encoded:
 def dist(square: Floats) -> Encoded:
     """R keeps the lower triangle by columns, which is SciPy's upper one by rows."""
     attributes = {"Size": integers(len(square)), "Diag": False, "Upper": False, "class": "dist"}
-    return _doubles(squareform(square, checks=False), attributes)
+    return _doubles(squareform(square), attributes)
 
 
 def _column(column: FrameColumn, cells: list[Cell]) -> Encoded:

@@ -3,11 +3,11 @@
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from clusteraudit.builtin.algorithms.kmeans import plus_plus
 from clusteraudit.builtin.objectives.sums import Matrix, add_rows, between_clusters
 from clusteraudit.core.arrays import Floats, Ints
+from clusteraudit.core.pairwise import cdist
 
 _BLOCK = 1 << 17  # distances held at once: they stay in the processor's cache
 _BATCH = 1 << 19  # objects times restarts held at once, unless one restart needs more
