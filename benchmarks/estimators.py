@@ -1,4 +1,4 @@
-"""Whole audits of real estimators, beside those of an earlier commit. It needs git and scikit-learn.
+"""Whole audits of real estimators, beside those of an earlier commit. It needs git and the `bench` extra.
 
 python benchmarks/estimators.py [--commit 3807f8e] [--rounds N] [--first-seed S]
 """
