@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from clusteraudit.audit.tasks import ProofTask, Task
+from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.screen import Lead
 from clusteraudit.engine.theory import THEOREMS
 from clusteraudit.laws.law import ChangeLaw, Law, RepeatLaw, TrialLaw
@@ -12,6 +13,7 @@ from clusteraudit.results.result import Result, Via
 from clusteraudit.results.verdict import Verdict
 
 MOST_LEADS = 3
+HELD_ON_MORE = "it held on more of the data, and fails on a sample, which may have other clusters"
 
 
 def proofs(results: Sequence[Result], k: int | None) -> list[ProofTask]:
@@ -30,8 +32,23 @@ def _fits(law: TrialLaw, other: Result) -> bool:
     )
 
 
+def _through(other: Result) -> Via:
+    """For what was found on the data by way of that result."""
+    return Via((other.law, *(other.via.laws if other.via else ())), "data")
+
+
+def _wider(own: Result, results: Sequence[Result], laws: Mapping[str, Law], plan: Plan) -> Via | None:
+    """A law that includes this one, takes only samples, and has failed. What fails depends on the sample."""
+    for other in results:
+        law = laws[other.law]
+        failed = (own.scope, other.scope, other.verdict) == ("data", "data", Verdict.VIOLATED)
+        if failed and isinstance(law, ChangeLaw) and own.law in law.includes and plan.sample_size(law):
+            return _through(other)
+    return None
+
+
 def adoptions(
-    results: Sequence[Result], laws: Mapping[str, Law], screened: Sequence[tuple[Lead, Via]] = ()
+    results: Sequence[Result], laws: Mapping[str, Law], plan: Plan, screened: Sequence[tuple[Lead, Via]] = ()
 ) -> Iterator[Task]:
     """A witness against one law may meet another's premise, and one on the data is one in general too.
 
@@ -50,8 +67,18 @@ def adoptions(
             if other.witness and (own.scope, other.scope) != ("data", "general") and _fits(law, other)
         )
         met = ((lead.trial, via) for lead, via in screened if (lead.law, lead.scope) == (own.law, own.scope))
-        if first := (*islice(leads, MOST_LEADS), *met):
-            yield Task(own.law, own.scope, first)
+        first = (*islice(leads, MOST_LEADS), *met)
+        wider = _wider(own, results, laws, plan) if own.verdict == Verdict.HELD else None
+        if first or wider:
+            yield Task(own.law, own.scope, first, wider=wider)
+
+
+def after_own_search(found: Result, own: Result) -> Result:
+    """What was found later, with the account of the law's own search."""
+    if own.verdict == Verdict.HELD and found.audited and found.audited < (own.audited or 0):
+        found = replace(found, reason=found.reason or HELD_ON_MORE)
+    trials, calls = own.trials + max(1, found.trials), own.calls + found.calls
+    return replace(found, trials=trials, calls=calls, excused=own.excused, limits=own.limits)
 
 
 def at_its_worst(own: Result, results: Sequence[Result], laws: Mapping[str, Law]) -> Result:
@@ -81,6 +108,6 @@ def at_its_worst(own: Result, results: Sequence[Result], laws: Mapping[str, Law]
                     violations=impact.violations + 1,
                     curve=(*impact.curve, (float(law.size(trial)), moved)),
                 ),
-                via=other.via or Via((other.law,), "data"),
+                via=_through(other),
             )
     return own

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from clusteraudit.audit.follow_up import HELD_ON_MORE
 from clusteraudit.core.answers import Score
 from clusteraudit.core.chance import stream
 from clusteraudit.core.errors import UsageError
@@ -124,6 +125,9 @@ def remarks(results: Sequence[Result], plan: Plan, subject: Subject) -> Iterator
             sampled[result.audited].append(result.law)
     for rows, laws in sampled.items():
         yield f"For {listed(laws, most=20)}, trials on the data used seeded samples of {rows:,} objects."
+
+    for law in (result.law for result in results if result.reason == HELD_ON_MORE):
+        yield f"As for {law}, {HELD_ON_MORE}."
 
     if raised := [
         result.law

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import chain
 
 from clusteraudit.audit import sharing
 from clusteraudit.audit.afresh import tried_afresh
 from clusteraudit.audit.agenda import Agenda
-from clusteraudit.audit.follow_up import MOST_LEADS, adoptions, at_its_worst, proofs
+from clusteraudit.audit.follow_up import MOST_LEADS, adoptions, after_own_search, at_its_worst, proofs
 from clusteraudit.audit.tasks import AnyTask, Cell, ConditionsTask, Done, Runner, Task, cells_of
 from clusteraudit.engine.caller import Caller, Incident
 from clusteraudit.engine.screen import Lead
@@ -112,8 +111,7 @@ class Table:
             return
         cell = new.law, new.scope
         if own := self.cells.get(cell):
-            calls, excused = own.calls + new.calls, own.excused
-            new = replace(new, trials=own.trials + 1, calls=calls, excused=excused, limits=own.limits)
+            new = after_own_search(new, own)
         elif cell in self._shares:
             new = sharing.after_screen(new, self._shares[cell])
         self.cells[cell] = new
@@ -164,11 +162,11 @@ class Table:
         self._tried_afresh = True
 
     def follow_up(self) -> None:
-        laws = self.runner.laws
-        self._run_all(adoptions(self.results, laws, self._leads))
+        laws, plan = self.runner.laws, self.runner.plan
+        self._run_all(adoptions(self.results, laws, plan, self._leads))
         self._leads = []
-        if self._run_all(proofs(self.results, self.runner.plan.k)):
-            self._run_all(adoptions(self.results, laws))
+        if self._run_all(proofs(self.results, plan.k)):
+            self._run_all(adoptions(self.results, laws, plan))
         self.cells = {cell: at_its_worst(result, self.results, laws) for cell, result in self.cells.items()}
         self.try_afresh()
         self._run_all(self._gather(DETERMINISM, self._disagreements))
@@ -178,7 +176,7 @@ class Table:
         """Only what no unfinished work could have changed stands. A crash that was seen still counts."""
         runner, results = self.runner, self.results
         to_come: tuple[AnyTask, ...] = (
-            *adoptions(results, runner.laws, self._leads),
+            *adoptions(results, runner.laws, runner.plan, self._leads),
             *proofs(results, runner.plan.k),
             *self._gather(DETERMINISM, self._disagreements),
         )

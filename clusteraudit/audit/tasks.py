@@ -45,6 +45,8 @@ class Task:
     """For `no-crash` and `determinism`, what other searches met."""
     doubts: tuple[tuple[Trial, Via], ...] = ()
     """Leads from the screen, which may shorten its search."""
+    wider: Via | None = None
+    """Its first law includes this one and has failed. If the leads do not, that law's samples are tried."""
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,9 @@ class Runner:
 
     def _do(self, task: AnyTask, caller: Caller) -> Done:
         match task:
+            case Task(wider=Via() as wider):
+                found = self._search(task, caller) if task.leads else None
+                return Done(found or self._on_samples_of(wider, task, caller))
             case Task(doubts=()):
                 return Done(self._search(task, caller))
             case Task():
@@ -171,6 +176,12 @@ class Runner:
         if early.verdict.is_against:
             return early
         return self._search(replace(task, leads=task.doubts), caller) or self._search(task, caller)
+
+    def _on_samples_of(self, via: Via, task: Task, caller: Caller) -> Result | None:
+        law, wider = self.laws[task.law], self.laws[via.laws[0]]
+        assert isinstance(law, TrialLaw) and isinstance(wider, TrialLaw)  # noqa: PT018
+        found = DataSearch(caller, self.plan, law, self._stream(wider.name, "data")).on_samples_of(wider)
+        return found and replace(found, via=via)
 
     def _search(self, task: Task, caller: Caller) -> Result | None:
         law = self.laws[task.law]

@@ -1,5 +1,6 @@
 """The search on the user's data: does its clustering survive, and if not, how much moves?"""
 
+import math
 from collections import Counter
 from contextlib import suppress
 from copy import deepcopy
@@ -16,7 +17,7 @@ from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.sampling import samples_of
 from clusteraudit.engine.shrink import plainest_change
 from clusteraudit.engine.tally import Tally
-from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL, VALUES_PER_CALL
+from clusteraudit.engine.tuning import REFINING_TRIALS, SWEPT_PER_TRIAL, VALUES_PER_CALL, WIDER_SAMPLES_SHARE
 from clusteraudit.engine.violations import FINALISTS, Violations, moved_by
 from clusteraudit.laws.law import ChangeLaw, RepeatLaw, TrialLaw
 from clusteraudit.laws.room import NoRoom, Rooms
@@ -50,14 +51,9 @@ class DataSearch:
         self.found = Violations(law)
         self._rooms: dict[Input, Rooms] = {}
 
-    def _samples(self) -> list[Input]:
-        plan, whole = self.plan, self.plan.data[0]
-        limit = self.law.most_objects(plan.kind)
-        if limit and plan.budget.sample_objects:
-            limit = min(limit, max(plan.budget.sample_objects, 3 * plan.survey.fewest_clustered))
-        if limit is None or whole.n <= (size := max(limit, 4 * (plan.k or 0))):
-            return list(plan.data)
-        return samples_of(whole, size, self.rng)
+    def _samples(self, law: TrialLaw) -> list[Input]:
+        size = self.plan.sample_size(law)
+        return samples_of(self.plan.data[0], size, self.rng) if size else list(self.plan.data)
 
     def _next_ruling(self, samples: list[Input], tally: Tally) -> Ruling | None:
         """Each sample serves for a block of trials. A law of one run first gets it as it is."""
@@ -200,7 +196,7 @@ class DataSearch:
         return replace(swept, trials=result.trials + swept.trials, excused=dict(excused))
 
     def _by_moves(self) -> Result:
-        law, k, samples = self.law, self.plan.k, self._samples()
+        law, k, samples = self.law, self.plan.k, self._samples(self.law)
         tally, n = Tally(self.plan, "data", self.plan.data_trials(samples[0], law)), samples[0].n
         try:
             reasons = [law.unfit(x, k, self.judge.answer(x, k)) for x in samples]
@@ -237,6 +233,14 @@ class DataSearch:
         return (
             replace(again, reason=UNTIED, excused=tied.excused) if again.verdict == Verdict.VIOLATED else None
         )
+
+    def on_samples_of(self, wider: TrialLaw) -> Result | None:
+        """The violation, if a brief search finds one on the samples that the wider law gets."""
+        samples = self._samples(wider)
+        trials = math.ceil(self.plan.data_trials(samples[0], wider) * WIDER_SAMPLES_SHARE)
+        plan = replace(self.plan, data=tuple(samples), trials=trials)
+        found = DataSearch(self.caller, plan, self.law, self.rng)._by_moves()
+        return found if found.verdict == Verdict.VIOLATED else None
 
     def adopt(self, trial: Trial) -> Result | None:
         """The result, if a change of the data that was made for another law violates this one."""

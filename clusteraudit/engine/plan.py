@@ -48,6 +48,15 @@ class Plan:
         """Whether any two of its values are equal."""
         return not all(map(is_continuous_data, self.data))
 
+    def sample_size(self, law: TrialLaw) -> int | None:
+        """None if the law takes all that the subject does."""
+        limit = law.most_objects(self.kind)
+        if limit and self.budget.sample_objects:
+            limit = min(limit, max(self.budget.sample_objects, 3 * self.survey.fewest_clustered))
+        if limit is None or self.data[0].n <= (size := max(limit, 4 * (self.k or 0))):
+            return None
+        return size
+
     def trials_of(self, law: TrialLaw, scope: Scope = "general") -> int:
         """On the data, for a law that takes it whole."""
         if scope == "data":

@@ -124,6 +124,8 @@ STEADY_REPEATS = 6
 """Once so many repeats in a search have agreed, one more is enough to tell a tie from noise."""
 SAMPLES = 5
 """Of data that is too large for a subject or a law."""
+WIDER_SAMPLES_SHARE = 0.3
+"""Of a law's trials, which each part of it that has held gets on its samples."""
 
 # The number of objects in a generated input. Sizes are for k = 3, and grow with k.
 

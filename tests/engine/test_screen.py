@@ -4,6 +4,7 @@ import shlex
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from clusteraudit.laws import CHAINED
 
@@ -121,3 +122,23 @@ def test_a_wider_law_gets_its_own_search_where_the_narrower_holds(audit, subject
     report = audit(tmp_path / "points.npy", "--algo", algo, *words, "--scope", "data")
     assert violated(report, "data") == {"mst-coherence", "path-coherence"}
     assert report["mst-coherence", "data"]["calls"] > report["path-coherence", "data"]["calls"] == 0
+
+
+def test_a_half_that_held_is_tried_on_the_samples_of_a_law_that_failed(audit, subject, tmp_path):
+    algo = subject("""
+        def cluster(x, k):
+            far = np.linalg.norm(x - x[0], axis=1)
+            return cut(distances(x), k) if len(x) > 300 else far > 2 / far.mean()
+    """)
+    np.save(path := tmp_path / "x.npy", np.random.default_rng(0).normal(size=(320, 2)))
+    words = (path, "--algo", algo, *POINTS, "--scope", "data", "--trials", 20, "--seed", 1, "--law")
+    alone = audit(*words, "outer-consistency")["outer-consistency", "data"]
+    assert (alone["verdict"], alone["audited"]) == ("held", 320)
+    report = audit(*words, "consistency,inner-consistency,outer-consistency")
+    found = report["outer-consistency", "data"]
+    assert (found["verdict"], found["audited"]) == ("violated", 300)
+    assert any("outer-consistency, it held on more of the data" in note for note in report["notes"])
+    before, after = (pdist(found["witness"][side]["input"]) for side in ("before", "after"))
+    assert (after - before).min() > -1e-9
+    again = audit(*shlex.split(found["reproduce"])[2:])["outer-consistency", "data"]
+    assert again["witness"] == found["witness"]
