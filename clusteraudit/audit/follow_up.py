@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from clusteraudit.audit.tasks import ProofTask, Task
+from clusteraudit.audit.tasks import ProofTask, Runner, Task
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.screen import Lead
 from clusteraudit.engine.theory import THEOREMS
@@ -16,7 +16,10 @@ MOST_LEADS = 3
 HELD_ON_MORE = "it held on more of the data, and fails on a sample, which may have other clusters"
 
 
-def proofs(results: Sequence[Result], k: int | None) -> list[ProofTask]:
+def proofs(results: Sequence[Result], runner: Runner) -> list[ProofTask]:
+    if runner.subject.spec.is_measure:  # the theorems are about algorithms
+        return []
+    k = runner.plan.k
     verdicts = {result.law: result.verdict for result in results if result.scope == "general"}
     called_for = ((place, theorem.rests_on(k, verdicts)) for place, theorem in enumerate(THEOREMS))
     return [ProofTask(place, laws) for place, laws in called_for if laws]

@@ -165,7 +165,7 @@ class Table:
         laws, plan = self.runner.laws, self.runner.plan
         self._run_all(adoptions(self.results, laws, plan, self._leads))
         self._leads = []
-        if self._run_all(proofs(self.results, plan.k)):
+        if self._run_all(proofs(self.results, self.runner)):
             self._run_all(adoptions(self.results, laws, plan))
         self.cells = {cell: at_its_worst(result, self.results, laws) for cell, result in self.cells.items()}
         self.try_afresh()
@@ -177,7 +177,7 @@ class Table:
         runner, results = self.runner, self.results
         to_come: tuple[AnyTask, ...] = (
             *adoptions(results, runner.laws, runner.plan, self._leads),
-            *proofs(results, runner.plan.k),
+            *proofs(results, runner),
             *self._gather(DETERMINISM, self._disagreements),
         )
         open_cells = {*+self._agenda.unfinished, *(cell for task in to_come for cell in cells_of(task))}

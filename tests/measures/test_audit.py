@@ -8,6 +8,7 @@ from sklearn.metrics import davies_bouldin_score
 from clusteraudit.audit.replay import replay
 from clusteraudit.audit.request import Request
 from clusteraudit.audit.run import run_audit
+from clusteraudit.audit.tasks import Runner
 from clusteraudit.laws import find_law, find_laws
 from clusteraudit.laws.measures import AXIOMS
 from clusteraudit.results.witness_files import read_witness, write_witness
@@ -36,6 +37,11 @@ def verdicts(*args, **kwargs):
 @pytest.mark.parametrize("name", ["dunn", "gamma", "c-index", "silhouette", "calinski-harabasz"])
 def test_the_sound_built_ins_hold_all_four(name):
     assert verdicts(name, f"{CHANGES},richness", 150) == {"held"}
+
+
+def test_no_call_goes_to_a_theorem_about_algorithms(monkeypatch):
+    monkeypatch.setattr(Runner, "_prove", lambda *_: pytest.fail("Kleinberg's proof was followed"))
+    assert verdicts("dunn", "scale-invariance,consistency", 20) == {"held"}
 
 
 def test_wss_is_consistent_and_neither_scale_invariant_nor_rich():
