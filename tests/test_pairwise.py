@@ -7,7 +7,7 @@ from clusteraudit.core.inputs import Points
 from clusteraudit.core.pairwise import few_distances, objects_of, squareform
 
 
-@pytest.mark.parametrize("n", [1, 2, 3, 17, 150, 151])
+@pytest.mark.parametrize("n", [1, 2, 3, 17, 320, 321])
 @pytest.mark.parametrize("dtype", [float, bool, np.int8])
 def test_squareform_is_scipys_both_ways(n, dtype):
     table = np.random.default_rng(n).integers(3, size=(n, n)).astype(dtype)

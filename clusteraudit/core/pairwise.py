@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from clusteraudit.core.arrays import Floats, Ints, pair_ends
+from clusteraudit.core.arrays import Floats, Mask, pair_ends
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-_MOST_LOOKED_UP = 150
-"""Objects. Up to about 60, that is quicker than SciPy's checks of its arguments."""
+MOST_WITHOUT_SCIPY = 320
+"""Objects in a matrix, which covers the usual generated ones. On more, SciPy's speed is worth its import."""
 _MOST_DIFFERENCES = 1_000_000
 
 
@@ -51,24 +51,20 @@ def objects_of(condensed: NDArray[Any]) -> int:
     return math.isqrt(2 * len(condensed)) + 1
 
 
-@lru_cache(maxsize=_MOST_LOOKED_UP)
-def _places(n: int) -> tuple[Ints, Ints]:
-    """The cell of each pair in a flat square matrix, and the pair of each cell."""
-    first, second = pair_ends(n)
-    pairs = np.zeros((n, n), dtype=np.intp)
-    pairs[first, second] = pairs[second, first] = np.arange(len(first))
-    return first * n + second, pairs
+@lru_cache(maxsize=MOST_WITHOUT_SCIPY)
+def _upper(n: int) -> Mask:
+    return np.arange(n)[:, None] < np.arange(n)
 
 
 def squareform(values: NDArray[Scalar]) -> NDArray[Scalar]:
     """A condensed matrix as a square one, or the upper half of a square one as a condensed one."""
     n = len(values) if values.ndim == 2 else objects_of(values)
-    if not 1 < n <= _MOST_LOOKED_UP:
+    if n > MOST_WITHOUT_SCIPY:
         other: NDArray[Scalar] = scipy_distance().squareform(values, checks=False)
         return other
-    cells, pairs = _places(n)
+    upper = _upper(n)
     if values.ndim == 2:
-        return values.take(cells)
-    square = values.take(pairs)
-    square.flat[:: n + 1] = 0
+        return values[upper]
+    square = np.zeros((n, n), values.dtype)
+    square[upper] = square.T[upper] = values
     return square

@@ -19,7 +19,6 @@ import numpy as np
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.manners import ESTIMATOR_MANNERS
-from clusteraudit.core.pairwise import scipy_distance
 from clusteraudit.runtime.forks import footprint, serve_forks
 from clusteraudit.runtime.modules import local_modules
 from clusteraudit.runtime.processes import follow_parent, kill_tree
@@ -183,7 +182,6 @@ class Host:
 def serve(parent: int, forks: int | None = None) -> None:
     """`forks` is the socket on which it may be asked for those."""
     follow_parent(parent)
-    scipy_distance()  # or a later call would spend the subject's time on it
     # The pipes move out of the subject's reach: it may read and print as it likes, from C too.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)

@@ -6,8 +6,14 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import psutil
 import pytest
+
+from clusteraudit.core.inputs import Distances
+from clusteraudit.subjects import open_subject
+from clusteraudit.subjects.spec import SubjectSpec
+from tests.processes import survivors
 
 DISTANCE = ("--takes", "distance", "-k", 3)
 
@@ -68,6 +74,14 @@ def test_a_declared_limit_is_respected(audit, subject, samples):
     assert (report["data"]["n"], report["data"]["audited"]) == (150, 9)
 
 
+def test_a_subject_on_numpy_alone_gets_scipy_only_for_a_large_matrix_and_not_on_its_time(subject):
+    algo = subject("def cluster(d, k): return np.arange(len(d)) % (2 + ('scipy' in sys.modules))")
+    with open_subject(SubjectSpec(algo, takes="distance", timeout=0.2)) as opened:
+        for n, clusters in ((5, 2), (300, 2), (400, 3)):
+            x = Distances.from_points(np.random.default_rng(0).random((n, 2)))
+            assert opened.call(x, 2).count == clusters
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGINT, 130), (9, -9)])
 def test_no_process_outlives_an_interrupted_audit(tmp_path, sent, code):
@@ -81,6 +95,7 @@ def test_no_process_outlives_an_interrupted_audit(tmp_path, sent, code):
         "    return d[:k].argmin(axis=0)\n"
     )
     words = ["check", "--algo", "mine.py:cluster", *map(str, DISTANCE), "--jobs", "2"]
+    words += ["--law", "hierarchy,consistency"]
     with subprocess.Popen([sys.executable, "-m", "clusteraudit", *words], cwd=tmp_path) as main:
         while not (tmp_path / "stuck").exists() and main.poll() is None:
             time.sleep(0.05)
@@ -88,5 +103,4 @@ def test_no_process_outlives_an_interrupted_audit(tmp_path, sent, code):
         main.send_signal(sent)
     assert main.returncode == code
     assert len(family) >= 4
-    alive = psutil.wait_procs(family, timeout=10)[1]
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert survivors(family) == []

@@ -22,6 +22,7 @@ from clusteraudit.engine.survey import cost_of
 from clusteraudit.subjects import open_subject, sources_of
 from clusteraudit.subjects.spec import SubjectSpec
 from clusteraudit.subjects.subject import SubjectFailure
+from tests.processes import survivors
 
 pytestmark = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 
@@ -177,8 +178,7 @@ def test_nothing_outlives_a_subject_that_hangs(script, tmp_path, monkeypatch):
         assert "R" in [each.name() for each in family]
         with pytest.raises(SubjectFailure, match="no answer"):
             subject.call(FOUR, 3)
-    alive = psutil.wait_procs(family, timeout=1)[1]
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert survivors(family, seconds=1) == []
     assert not list(scratch.iterdir())
 
 
