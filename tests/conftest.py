@@ -5,10 +5,18 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from clusteraudit.runtime.workers import cores
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as some tests only wait for a timeout."""
+    return cores() + 1
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +77,7 @@ def subject(tmp_path):
 
     def write(source):
         path = tmp_path / "mine.py"
-        header = "import os, sys, time, numpy as np\nfrom benchmarks.faults.subjects import cut, distances\n"
+        header = "import os, sys, time, numpy as np\nfrom tests.linkage import cut, distances\n"
         path.write_text(header + textwrap.dedent(source))
         return f"{path}:cluster"
 

@@ -12,6 +12,7 @@ import pytest
 from clusteraudit.studies.batch import fingerprint
 from clusteraudit.studies.batch.config import read_config
 from clusteraudit.studies.batch.journal import Journal
+from tests.processes import survivors
 
 BUILT_INS = """
 defaults: {k: 3, trials: 20, data: points.csv, laws: [order-consistency, permutation-invariance, k-richness]}
@@ -149,7 +150,7 @@ def test_a_stopped_batch_leaves_no_process_and_resumes(project, how, code):
         children = batch.children(recursive=True)
         batch.send_signal(getattr(signal, how))
         assert batch.wait() == code
-    assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(children, 10)[1])
+    assert survivors(children) == []
     hold.unlink()
 
     ran = project.batch(OURS, "--resume", "state", "--format=json")
