@@ -40,18 +40,19 @@ def _through(other: Result) -> Via:
     return Via((other.law, *(other.via.laws if other.via else ())), "data")
 
 
-def _wider(own: Result, results: Sequence[Result], laws: Mapping[str, Law], plan: Plan) -> Via | None:
-    """A law that includes this one, takes only samples, and has failed. What fails depends on the sample."""
-    for other in results:
-        law = laws[other.law]
-        failed = (own.scope, other.scope, other.verdict) == ("data", "data", Verdict.VIOLATED)
-        if failed and isinstance(law, ChangeLaw) and own.law in law.includes and plan.sample_size(law):
-            return _through(other)
-    return None
+def on_wider_samples(results: Sequence[Result], laws: Mapping[str, Law], plan: Plan) -> Iterator[Task]:
+    """What fails depends on the sample. So where a law that takes samples has failed, its parts get those."""
+    on_data = {result.law: result for result in results if result.scope == "data"}
+    for name, wider in on_data.items():
+        law = laws[name]
+        if wider.verdict == Verdict.VIOLATED and isinstance(law, ChangeLaw) and plan.sample_size(law):
+            parts = (on_data[part] for part in law.includes if part in on_data)
+            held = (part.law for part in parts if part.verdict == Verdict.HELD)
+            yield from (Task(part, "data", wider=_through(wider)) for part in held)
 
 
 def adoptions(
-    results: Sequence[Result], laws: Mapping[str, Law], plan: Plan, screened: Sequence[tuple[Lead, Via]] = ()
+    results: Sequence[Result], laws: Mapping[str, Law], screened: Sequence[tuple[Lead, Via]] = ()
 ) -> Iterator[Task]:
     """A witness against one law may meet another's premise, and one on the data is one in general too.
 
@@ -70,10 +71,8 @@ def adoptions(
             if other.witness and (own.scope, other.scope) != ("data", "general") and _fits(law, other)
         )
         met = ((lead.trial, via) for lead, via in screened if (lead.law, lead.scope) == (own.law, own.scope))
-        first = (*islice(leads, MOST_LEADS), *met)
-        wider = _wider(own, results, laws, plan) if own.verdict == Verdict.HELD else None
-        if first or wider:
-            yield Task(own.law, own.scope, first, wider=wider)
+        if first := (*islice(leads, MOST_LEADS), *met):
+            yield Task(own.law, own.scope, first)
 
 
 def after_own_search(found: Result, own: Result) -> Result:

@@ -7,7 +7,14 @@ from itertools import chain
 from clusteraudit.audit import sharing
 from clusteraudit.audit.afresh import tried_afresh
 from clusteraudit.audit.agenda import Agenda
-from clusteraudit.audit.follow_up import MOST_LEADS, adoptions, after_own_search, at_its_worst, proofs
+from clusteraudit.audit.follow_up import (
+    MOST_LEADS,
+    adoptions,
+    after_own_search,
+    at_its_worst,
+    on_wider_samples,
+    proofs,
+)
 from clusteraudit.audit.tasks import AnyTask, Cell, ConditionsTask, Done, Runner, Task, cells_of
 from clusteraudit.engine.caller import Caller, Incident
 from clusteraudit.engine.screen import Lead
@@ -43,7 +50,7 @@ class Table:
         self._shares: dict[Cell, list[Result]] = defaultdict(list)
         self._leads: list[tuple[Lead, Via]] = []
         self._agenda = Agenda(runner.laws)
-        self._tried_afresh = False
+        self._tried_samples = self._tried_afresh = False
 
     @property
     def results(self) -> list[Result]:
@@ -163,10 +170,12 @@ class Table:
 
     def follow_up(self) -> None:
         laws, plan = self.runner.laws, self.runner.plan
-        self._run_all(adoptions(self.results, laws, plan, self._leads))
+        self._run_all(adoptions(self.results, laws, self._leads))
         self._leads = []
+        self._run_all(on_wider_samples(self.results, laws, plan))
+        self._tried_samples = True
         if self._run_all(proofs(self.results, self.runner)):
-            self._run_all(adoptions(self.results, laws, plan))
+            self._run_all(adoptions(self.results, laws))
         self.cells = {cell: at_its_worst(result, self.results, laws) for cell, result in self.cells.items()}
         self.try_afresh()
         self._run_all(self._gather(DETERMINISM, self._disagreements))
@@ -176,7 +185,8 @@ class Table:
         """Only what no unfinished work could have changed stands. A crash that was seen still counts."""
         runner, results = self.runner, self.results
         to_come: tuple[AnyTask, ...] = (
-            *adoptions(results, runner.laws, runner.plan, self._leads),
+            *adoptions(results, runner.laws, self._leads),
+            *(() if self._tried_samples else on_wider_samples(results, runner.laws, runner.plan)),
             *proofs(results, runner),
             *self._gather(DETERMINISM, self._disagreements),
         )

@@ -46,7 +46,7 @@ class Task:
     doubts: tuple[tuple[Trial, Via], ...] = ()
     """Leads from the screen, which may shorten its search."""
     wider: Via | None = None
-    """Its first law includes this one and has failed. If the leads do not, that law's samples are tried."""
+    """A failed law that includes this one, then any by way of which it failed. Their samples are searched."""
 
 
 @dataclass(frozen=True)
@@ -138,8 +138,7 @@ class Runner:
     def _do(self, task: AnyTask, caller: Caller) -> Done:
         match task:
             case Task(wider=Via() as wider):
-                found = self._search(task, caller) if task.leads else None
-                return Done(found or self._on_samples_of(wider, task, caller))
+                return Done(self._on_samples_of(wider, task, caller))
             case Task(doubts=()):
                 return Done(self._search(task, caller))
             case Task():
@@ -178,10 +177,14 @@ class Runner:
         return self._search(replace(task, leads=task.doubts), caller) or self._search(task, caller)
 
     def _on_samples_of(self, via: Via, task: Task, caller: Caller) -> Result | None:
-        law, wider = self.laws[task.law], self.laws[via.laws[0]]
-        assert isinstance(law, TrialLaw) and isinstance(wider, TrialLaw)  # noqa: PT018
-        found = DataSearch(caller, self.plan, law, self._stream(wider.name, "data")).on_samples_of(wider)
-        return found and replace(found, via=via)
+        named = (self.laws[name] for name in dict.fromkeys((task.law, *via.laws)))
+        law, wider, *others = (each for each in named if isinstance(each, TrialLaw))
+        size = self.plan.sample_size
+        for source in (*(each for each in others if size(each) == size(wider)), wider):
+            search = DataSearch(caller, self.plan, law, self._stream(source.name, "data"))
+            if found := search.on_samples_of(source):
+                return replace(found, via=via)
+        return None
 
     def _search(self, task: Task, caller: Caller) -> Result | None:
         law = self.laws[task.law]

@@ -234,10 +234,10 @@ class DataSearch:
             replace(again, reason=UNTIED, excused=tied.excused) if again.verdict == Verdict.VIOLATED else None
         )
 
-    def on_samples_of(self, wider: TrialLaw) -> Result | None:
-        """The violation, if a brief search finds one on the samples that the wider law gets."""
-        samples = self._samples(wider)
-        trials = math.ceil(self.plan.data_trials(samples[0], wider) * WIDER_SAMPLES_SHARE)
+    def on_samples_of(self, other: TrialLaw) -> Result | None:
+        """The violation, if a brief search finds one on the samples that the other law gets."""
+        samples = self._samples(other)
+        trials = math.ceil(self.plan.data_trials(samples[0], other) * WIDER_SAMPLES_SHARE)
         plan = replace(self.plan, data=tuple(samples), trials=trials)
         found = DataSearch(self.caller, plan, self.law, self.rng)._by_moves()
         return found if found.verdict == Verdict.VIOLATED else None
