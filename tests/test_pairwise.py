@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 from scipy.spatial import distance
@@ -7,9 +9,10 @@ from clusteraudit.core.inputs import Points
 from clusteraudit.core.pairwise import few_distances, objects_of, squareform
 
 
-@pytest.mark.parametrize("n", [1, 2, 3, 17, 320, 321])
+@pytest.mark.parametrize("n", [1, 2, 3, 17, 150])
 @pytest.mark.parametrize("dtype", [float, bool, np.int8])
-def test_squareform_is_scipys_both_ways(n, dtype):
+def test_squareform_is_scipys_both_ways(monkeypatch, n, dtype):
+    monkeypatch.delitem(sys.modules, distance.__name__)
     table = np.random.default_rng(n).integers(3, size=(n, n)).astype(dtype)
     for square in (table, table.T):
         condensed = distance.squareform(square, checks=False)

@@ -1,10 +1,11 @@
 """SciPy's functions on pairs. Importing them takes five times as long as finding most counterexamples.
 
-So they are imported on first use, which small matrices never make.
+So they are imported on first use, which an audit of matrices may never make.
 """
 
 import math
-from functools import cache, lru_cache
+import sys
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any, TypeVar
@@ -12,19 +13,18 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from clusteraudit.core.arrays import Floats, Mask, pair_ends
+from clusteraudit.core.arrays import Floats, pair_ends
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
-MOST_WITHOUT_SCIPY = 320
-"""Objects in a matrix, which covers the usual generated ones. On more, SciPy's speed is worth its import."""
+_DISTANCE = "scipy.spatial.distance"
 _MOST_DIFFERENCES = 1_000_000
 
 
 @cache
 def scipy_distance() -> ModuleType:
     """Whoever has to wait anyway, or is about to fork, calls it early."""
-    return import_module("scipy.spatial.distance")
+    return import_module(_DISTANCE)
 
 
 def pdist(points: NDArray[Any], metric: Any = "euclidean", **settings: Any) -> Floats:
@@ -51,18 +51,17 @@ def objects_of(condensed: NDArray[Any]) -> int:
     return math.isqrt(2 * len(condensed)) + 1
 
 
-@lru_cache(maxsize=MOST_WITHOUT_SCIPY)
-def _upper(n: int) -> Mask:
-    return np.arange(n)[:, None] < np.arange(n)
-
-
 def squareform(values: NDArray[Scalar]) -> NDArray[Scalar]:
-    """A condensed matrix as a square one, or the upper half of a square one as a condensed one."""
+    """A condensed matrix as a square one, or the upper half of a square one as a condensed one.
+
+    It never imports SciPy: in a subject's process, the user's files could hide modules that SciPy needs.
+    """
     n = len(values) if values.ndim == 2 else objects_of(values)
-    if n > MOST_WITHOUT_SCIPY:
-        other: NDArray[Scalar] = scipy_distance().squareform(values, checks=False)
+    if n > 1 and (quicker := getattr(sys.modules.get(_DISTANCE), "squareform", None)):
+        other: NDArray[Scalar] = quicker(values, checks=False)
         return other
-    upper = _upper(n)
+    rows = np.arange(n)
+    upper = rows[:, None] < rows
     if values.ndim == 2:
         return values[upper]
     square = np.zeros((n, n), values.dtype)

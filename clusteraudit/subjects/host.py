@@ -18,7 +18,9 @@ import numpy as np
 
 from clusteraudit.core.errors import UsageError
 from clusteraudit.core.inputs import Input
+from clusteraudit.core.kinds import input_class
 from clusteraudit.core.manners import ESTIMATOR_MANNERS
+from clusteraudit.core.pairwise import scipy_distance
 from clusteraudit.runtime.forks import footprint, serve_forks
 from clusteraudit.runtime.modules import local_modules
 from clusteraudit.runtime.processes import follow_parent, kill_tree
@@ -63,6 +65,9 @@ class Host:
         self.spec, self.scratch = unpacked(spec, scratch), scratch
         self.read: list[str] = []
         os.chdir(self.spec.folder)
+        self._path_without_user = sys.path.copy()
+        if spec.takes and input_class(spec.takes).sparse:
+            self._import_scipy()
         sys.path[:0] = [self.spec.folder, *self.spec.roots]
         if note_reads:
             sys.addaudithook(self._note_read)
@@ -81,7 +86,17 @@ class Host:
         self.r = RFunction(spec, self.scratch) if spec.is_r else None
         with _importing():
             self.found = None if spec.command or self.r else python.find(spec)
+            if self.found is not None and is_estimator(self.found):  # it may be given its own distances
+                self._import_scipy()
         return self.set_params(spec.params)
+
+    def _import_scipy(self) -> None:
+        """Not in a call, and not from among the user's files: its failure is no fault of the subject's."""
+        path, sys.path[:] = sys.path.copy(), self._path_without_user
+        try:
+            scipy_distance()
+        finally:
+            sys.path[:] = path
 
     def set_params(self, params: Mapping[str, Any]) -> Traits:
         if self.r:

@@ -10,7 +10,7 @@ import numpy as np
 
 from clusteraudit.core.answers import Answer, Tree
 from clusteraudit.core.inputs import Input
-from clusteraudit.core.pairwise import MOST_WITHOUT_SCIPY, scipy_distance
+from clusteraudit.core.pairwise import scipy_distance
 from clusteraudit.runtime.child import new_python
 from clusteraudit.runtime.forks import CAN_FORK
 from clusteraudit.runtime.processes import subjects_environment
@@ -24,7 +24,7 @@ from clusteraudit.subjects.subject import FIRST_VARIANT, History, Reached, Subje
 
 _LEAST_TIME_TO_LOAD = 15.0
 _WARM_UP = 3.0
-"""Extra seconds for a process's first call, and for its first on a large input. Each may import libraries."""
+"""Extra seconds for a process's first call, which may import libraries."""
 
 
 _REMEMBERED_VALUES, _REMEMBERED_CALLS = 1_000_000, range(8, 5000)
@@ -117,7 +117,7 @@ class Sandbox(Subject):
         if self._process and self._process.is_usable:
             return self._process
         self._end_process()
-        seconds, self._sizes_met = self._time_to_load, set[bool]()
+        seconds, self._extra = self._time_to_load, _WARM_UP
         try:
             self._process, params = self._prepared()
             self.traits = self._process.ask("load", (), seconds, seconds)
@@ -144,9 +144,7 @@ class Sandbox(Subject):
         try:
             process = self._running()
             process.took.clear()
-            is_large = x.n > MOST_WITHOUT_SCIPY
-            seconds = self.spec.timeout * time_factor + (0 if is_large in self._sizes_met else _WARM_UP)
-            self._sizes_met.add(is_large)
+            seconds, self._extra = self.spec.timeout * time_factor + self._extra, 0.0
             sent = packed(x) if method == "call" else x.again()
             arguments = sent, None if self.traits.has_k is False else k, *more
             return process.ask(method, arguments, seconds, self.spec.timeout)

@@ -5,12 +5,13 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
 import psutil
 import pytest
 
-from clusteraudit.core.inputs import Distances
+from clusteraudit.core.inputs import Distances, Graph, Points
 from clusteraudit.subjects import open_subject
 from clusteraudit.subjects.spec import SubjectSpec
 from tests.processes import survivors
@@ -74,12 +75,29 @@ def test_a_declared_limit_is_respected(audit, subject, samples):
     assert (report["data"]["n"], report["data"]["audited"]) == (150, 9)
 
 
-def test_a_subject_on_numpy_alone_gets_scipy_only_for_a_large_matrix_and_not_on_its_time(subject):
+def test_a_subject_on_numpy_alone_gets_a_matrix_of_any_size_without_scipy(subject):
     algo = subject("def cluster(d, k): return np.arange(len(d)) % (2 + ('scipy' in sys.modules))")
-    with open_subject(SubjectSpec(algo, takes="distance", timeout=0.2)) as opened:
-        for n, clusters in ((5, 2), (300, 2), (400, 3)):
-            x = Distances.from_points(np.random.default_rng(0).random((n, 2)))
-            assert opened.call(x, 2).count == clusters
+    with open_subject(SubjectSpec(algo, takes="distance")) as opened:
+        for n in (5, 1000):
+            assert opened.call(Distances.from_points(np.random.default_rng(0).random((n, 2))), 2).count == 2
+
+
+def test_a_file_named_like_a_module_that_scipy_needs_is_no_crash(subject, tmp_path):
+    algo = subject("""
+        def of_graph(graph): return np.arange(graph.shape[0]) % 2
+        class Mine:
+            def __init__(self, metric="euclidean"): self.metric = metric
+            def get_params(self, deep=True): return {"metric": self.metric}
+            def fit_predict(self, x): return np.arange(len(x)) % 2
+    """).removesuffix("cluster")
+    (tmp_path / "email.py").touch()
+    points = np.random.default_rng(0).random((6, 2))
+    for name, takes, x in (
+        ("of_graph", "graph", Graph.from_points(points)),
+        ("Mine", None, replace(Points.of(points), manner="precomputed")),
+    ):
+        with open_subject(SubjectSpec(algo + name, takes=takes)) as opened:
+            assert opened.call(x, None).count == 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
