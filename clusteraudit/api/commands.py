@@ -5,9 +5,10 @@ Each raises UsageError for a mistake in the call. Studies are imported late, so 
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -74,6 +75,16 @@ def _audited(settings: Settings, watch: Watch) -> Findings:
     return findings
 
 
+def _tabled(run: "Callable[[], Taxonomy]") -> "Reported[Taxonomy]":
+    def reported(table: "Taxonomy") -> "Reported[Taxonomy]":
+        return Reported(table, table.code, table.results)
+
+    try:
+        return reported(run())
+    except Interrupted as stop:
+        raise Interrupted(reported(stop.found)) from None
+
+
 def check(
     algorithm: object = None,
     data: object = None,
@@ -117,8 +128,7 @@ def measure(
             from clusteraudit.studies.taxonomy.measures import measures
             from clusteraudit.studies.taxonomy.presets import find_preset
 
-            table = measures(find_preset(settings.preset, "measure"), settings, progress)
-            return Reported(table, table.code, table.results)
+            return _tabled(partial(measures, find_preset(settings.preset, "measure"), settings, progress))
         if measure is None:
             raise UsageError("Name a measure, as in --measure silhouette, or say --preset graph-quality.")
         return _audited(settings, Watch(progress, on_result))
@@ -211,8 +221,7 @@ def taxonomy(
         own = tuple(own_laws(settings))
         laws = find_laws(settings.laws or (), own)
         shared = request_of(settings, specs[0], k=_k_of_table(settings), laws=laws, also=() if laws else own)
-        table = run.taxonomy(specs, shared, preset, optional, settings.jobs, progress)
-    return Reported(table, table.code, table.results)
+        return _tabled(partial(run.taxonomy, specs, shared, preset, optional, settings.jobs, progress))
 
 
 def _with_ks(given: dict[str, Any]) -> dict[str, Any]:

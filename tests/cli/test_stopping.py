@@ -124,3 +124,16 @@ def test_a_batch_that_ran_out_of_time_fails_and_is_not_kept_for_resuming(cli, tm
     config.write_text("audits:\n- {algo: single-linkage, k: 3, trials: 20, laws: [], require: [hierarchy]}\n")
     assert cli("batch", config, "--resume", tmp_path / "kept", "--time-limit", 1e-9)[0] == 1
     assert cli("batch", config, "--resume", tmp_path / "kept")[0] == 0
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_leaves_the_rows_of_a_taxonomy_that_were_done(subject, jobs):
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    algos = [subject(STUCK), "single-linkage"]  # the last starts first
+    settings = {"takes": "distance", "k": 3, "laws": ["hierarchy"], "trials": 20, "jobs": jobs}
+    with pytest.raises(clusteraudit.Interrupted) as stop:
+        clusteraudit.taxonomy(algos, progress=interrupt, **settings)
+    assert [result.verdict for result in stop.value.found.results] == ["inconclusive", "held"]

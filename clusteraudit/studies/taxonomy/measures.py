@@ -1,6 +1,7 @@
 """A table of quality measures by laws."""
 
 from dataclasses import replace
+from functools import partial
 
 from clusteraudit.audit.job import make_job
 from clusteraudit.audit.lineup import made_ready
@@ -41,4 +42,4 @@ def measures(preset: Preset, settings: Settings, progress: Progress) -> Taxonomy
         replace(own, subject=made_ready(own.subject, settings), dataset=shared.dataset)
         for own in by_title.values()
     ]
-    return table_of(rows_of(requests, (), settings.jobs, progress), shared.laws, shared, preset)
+    return table_of(partial(rows_of, requests, (), settings.jobs, progress), shared, preset)

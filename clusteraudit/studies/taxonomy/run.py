@@ -1,14 +1,14 @@
 """Runs the audits of a taxonomy. If one subject fails or is misnamed, the others get their rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from clusteraudit.audit.lineup import check_reading, refuse_without_data
 from clusteraudit.audit.prepare import check_k, check_k_range
 from clusteraudit.audit.request import Request
-from clusteraudit.audit.run import Progress, Watch, run_audit
-from clusteraudit.core.errors import UsageError
+from clusteraudit.audit.run import Progress, Watch, run_audit, unstarted
+from clusteraudit.core.errors import Interrupted, UsageError
 from clusteraudit.laws import LAWS, find_laws
 from clusteraudit.laws.law import Law
 from clusteraudit.laws.repeat import PERMUTATION
@@ -44,6 +44,10 @@ def _attempt(request: Request, optional: bool, jobs: int | None = 1, progress: P
     except UsageError as error:
         # Once the search has begun, the subject has taken the data and the k: the mistake is elsewhere.
         return _refused(request, str(error), optional and not searching)
+    return _row(request, audit)
+
+
+def _row(request: Request, audit: Audit) -> Row:
     audit = replace(audit, arguments=request.repeating(audit).arguments())
     return Row(audit.subject.title, audit, Exit.UNAUDITABLE if audit.failure else Exit.PASSED)
 
@@ -61,14 +65,28 @@ def _refused(request: Request, why: str, excused: bool) -> Row:
 def rows_of(
     requests: Sequence[Request], optional: Collection[str], jobs: int | None, progress: Progress
 ) -> list[Row]:
-    """An `optional` subject that does not take this data or this k is left out, and that is no mistake."""
+    """An `optional` subject that does not take this data or this k is left out, and that is no mistake.
+
+    Ctrl-C raises Interrupted, with a row for each.
+    """
     attempts = [partial(_attempt, request, request.subject.name in optional) for request in requests]
-    if len(attempts) == 1:  # it spreads its laws over the cores
-        return [attempts[0](jobs, progress)]
-    progress(0, len(attempts))
     # The costly built-ins are listed last, and the user's own after them: they must start first.
-    with Workers[int, Row](lambda place: attempts[place](), jobs) as workers:
-        return workers.in_order(range(len(attempts))[::-1], progress)[::-1]
+    places, rows = range(len(attempts))[::-1], dict[int, Row]()
+    try:
+        if len(attempts) == 1:  # it spreads its laws over the cores
+            return [attempts[0](jobs, progress)]
+        progress(0, len(attempts))
+        with Workers[int, Row](lambda place: attempts[place](), jobs) as workers:
+            for number, row in workers.map(places):
+                rows[places[number]] = row
+                progress(len(rows), len(attempts))
+    except KeyboardInterrupt as stop:
+        if isinstance(stop, Interrupted):  # the audit that ran in this process
+            running = next(place for place in places if place not in rows)
+            rows[running] = _row(requests[running], stop.found)
+        known = [rows.get(place) or _row(each, unstarted(each, stop)) for place, each in enumerate(requests)]
+        raise Interrupted(known) from None
+    return [rows[place] for place in range(len(attempts))]
 
 
 def shared_by_all(shared: Request) -> Request:
@@ -100,15 +118,23 @@ def taxonomy(
         refuse_without_data(shared.reading)
     laws = shared.laws or find_laws(preset.laws if preset else ())
     shared = _TheoryRequest(**{**vars(shared), "laws": laws})
-    rows = rows_of([replace(shared, subject=spec) for spec in specs], optional, jobs, progress)
-    return table_of(rows, laws, shared, preset)
+    requests = [replace(shared, subject=spec) for spec in specs]
+    return table_of(partial(rows_of, requests, optional, jobs, progress), shared, preset)
 
 
-def table_of(rows: Sequence[Row], laws: Sequence[Law], shared: Request, preset: Preset | None) -> Taxonomy:
+def table_of(run: Callable[[], Sequence[Row]], shared: Request, preset: Preset | None) -> Taxonomy:
+    """Ctrl-C raises Interrupted, with the table as far as it is known."""
+    try:
+        return _table(run(), shared, preset)
+    except Interrupted as stop:
+        raise Interrupted(_table(stop.found, shared, preset)) from None
+
+
+def _table(rows: Sequence[Row], shared: Request, preset: Preset | None) -> Taxonomy:
     check_some_ran(rows)
     if preset:
         # With other parameters it is no longer the algorithm that the claim is about.
         rows = [replace(row, claims=preset.claims(row.name)) for row in rows]
     ran = {law for row in rows for law in row.audit.laws}
-    columns = tuple(law.name for law in (*(laws or THEORY), *shared.also) if law.name in ran)
+    columns = tuple(law.name for law in (*(shared.laws or THEORY), *shared.also) if law.name in ran)
     return Taxonomy(tuple(rows), columns, shared.k, shared.seed, preset)
