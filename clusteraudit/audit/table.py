@@ -172,8 +172,10 @@ class Table:
         laws, plan = self.runner.laws, self.runner.plan
         self._run_all(adoptions(self.results, laws, self._leads))
         self._leads = []
-        self._run_all(on_wider_samples(self.results, laws, plan))
+        failed_on_samples = self._run_all(on_wider_samples(self.results, laws, plan))
         self._tried_samples = True
+        if failed_on_samples:
+            self._run_all(adoptions(self.results, laws))
         if self._run_all(proofs(self.results, self.runner)):
             self._run_all(adoptions(self.results, laws))
         self.cells = {cell: at_its_worst(result, self.results, laws) for cell, result in self.cells.items()}

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -95,6 +96,7 @@ class Host:
         path, sys.path[:] = sys.path.copy(), self._path_without_user
         try:
             scipy_distance()
+            import_module("scipy.sparse")
         finally:
             sys.path[:] = path
 

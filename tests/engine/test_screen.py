@@ -142,3 +142,15 @@ def test_a_half_that_held_is_tried_on_the_samples_of_a_law_that_failed(audit, su
     assert (after - before).min() > -1e-9
     again = audit(*shlex.split(found["reproduce"])[2:])["outer-consistency", "data"]
     assert again["witness"] == found["witness"]
+
+
+def test_what_fails_on_those_samples_fails_in_general(audit, subject, tmp_path):
+    algo = subject("""
+        def cluster(x, k):  # as text, the size is hidden from the search in general
+            far = np.linalg.norm(x - x[0], axis=1)
+            return far > 2 / far.mean() if hex(len(x)) == "0x12c" else cut(distances(x), k)
+    """)
+    np.save(path := tmp_path / "x.npy", np.random.default_rng(0).normal(size=(320, 2)))
+    laws = ("--law", "consistency,outer-consistency")
+    report = audit(path, "--algo", algo, *POINTS, *laws, "--trials", 20, "--seed", 2)
+    assert "outer-consistency" in violated(report, "data") & violated(report, "general")
