@@ -25,7 +25,7 @@ from clusteraudit.audit.lineup import (
 )
 from clusteraudit.audit.run import UNWATCHED, OnResult, Progress, Watch
 from clusteraudit.audit.sweep import swept, with_first_values
-from clusteraudit.core.errors import Interrupted, UsageError
+from clusteraudit.core.errors import UsageError, even_if_interrupted
 from clusteraudit.data.load import load
 from clusteraudit.laws import ALL_LAWS, find_law, find_laws
 from clusteraudit.report.found import Catalogue, Explained, Labelling, Replays
@@ -66,23 +66,15 @@ def _audited(settings: Settings, watch: Watch) -> Findings:
         if job.request.dataset is None:
             refuse_without_data(settings.reading)
     named = tuple(law.name for law in job.request.laws)
-    try:
-        findings = Findings(run_job(job, settings.jobs, watch), named)
-    except Interrupted as stop:
-        raise Interrupted(Findings(stop.found, named)) from None
+    run = partial(run_job, job, settings.jobs, watch)
+    findings = even_if_interrupted(run, lambda found: Findings(found, named))
     if findings.audit.failure:
         raise Unauditable(findings)
     return findings
 
 
 def _tabled(run: "Callable[[], Taxonomy]") -> "Reported[Taxonomy]":
-    def reported(table: "Taxonomy") -> "Reported[Taxonomy]":
-        return Reported(table, table.code, table.results)
-
-    try:
-        return reported(run())
-    except Interrupted as stop:
-        raise Interrupted(reported(stop.found)) from None
+    return even_if_interrupted(run, lambda table: Reported(table, table.code, table.results))
 
 
 def check(
@@ -138,10 +130,8 @@ def run_batch(config: PathLike, *, progress: Progress = UNWATCHED.progress, **gi
     """Run the audits of a YAML file. One that fails does not stop the rest: ask the result if it `passed`."""
     from clusteraudit.studies.batch.run import run_config
 
-    try:
-        return BatchFindings(run_config(os.fspath(config), Settings.of("batch", given), progress))
-    except Interrupted as stop:
-        raise Interrupted(BatchFindings(stop.found)) from None
+    run = partial(run_config, os.fspath(config), Settings.of("batch", given), progress)
+    return even_if_interrupted(run, BatchFindings)
 
 
 def replay(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from clusteraudit.audit.lineup import lineup, specs_of
 from clusteraudit.audit.request import Request
 from clusteraudit.audit.run import UNWATCHED, Watch, run_audit, why_stopped
 from clusteraudit.audit.saved import judged_again
-from clusteraudit.core.errors import Interrupted, UsageError
+from clusteraudit.core.errors import UsageError, even_if_interrupted
 from clusteraudit.laws import ALGORITHM_LAWS, ALL_LAWS, MEASURE_LAWS, find_laws
 from clusteraudit.laws.law import Law
 from clusteraudit.laws.manners import AGREEMENT
@@ -135,7 +136,5 @@ def _replayed(job: Job, file: str, witness: Witness, law: Law) -> Result:
 def run_job(job: Job, jobs: int | None = None, watch: Watch = UNWATCHED) -> Gated:
     job = replace(job, request=job.request.started())
     replays = tuple((file, _replayed(job, file, witness, law)) for file, witness, law in job.replays)
-    try:
-        return gated(job, run_audit(job.request, jobs, watch), replays)
-    except Interrupted as stop:
-        raise Interrupted(gated(job, stop.found, replays)) from None
+    run = partial(run_audit, job.request, jobs, watch)
+    return even_if_interrupted(run, lambda audit: gated(job, audit, replays))

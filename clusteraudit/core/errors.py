@@ -1,8 +1,11 @@
 """The one error type for users' mistakes, the wording that goes with it, and Ctrl-C."""
 
 import difflib
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+Found = TypeVar("Found")
+Made = TypeVar("Made")
 
 
 class UsageError(Exception):
@@ -15,6 +18,15 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, found: Any) -> None:
         super().__init__()
         self.found = found
+
+
+def even_if_interrupted(run: Callable[[], Found], make: Callable[[Found], Made]) -> Made:
+    """What is made of the run's findings. After Ctrl-C, Interrupted holds what is made of those so far."""
+    try:
+        found = run()
+    except Interrupted as stop:
+        raise Interrupted(make(stop.found)) from None
+    return make(found)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:

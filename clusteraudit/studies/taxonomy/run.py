@@ -8,7 +8,7 @@ from clusteraudit.audit.lineup import check_reading, refuse_without_data
 from clusteraudit.audit.prepare import check_k, check_k_range
 from clusteraudit.audit.request import Request
 from clusteraudit.audit.run import Progress, Watch, run_audit, unstarted
-from clusteraudit.core.errors import Interrupted, UsageError
+from clusteraudit.core.errors import Interrupted, UsageError, even_if_interrupted
 from clusteraudit.laws import LAWS, find_laws
 from clusteraudit.laws.law import Law
 from clusteraudit.laws.repeat import PERMUTATION
@@ -124,10 +124,7 @@ def taxonomy(
 
 def table_of(run: Callable[[], Sequence[Row]], shared: Request, preset: Preset | None) -> Taxonomy:
     """Ctrl-C raises Interrupted, with the table as far as it is known."""
-    try:
-        return _table(run(), shared, preset)
-    except Interrupted as stop:
-        raise Interrupted(_table(stop.found, shared, preset)) from None
+    return even_if_interrupted(run, lambda rows: _table(rows, shared, preset))
 
 
 def _table(rows: Sequence[Row], shared: Request, preset: Preset | None) -> Taxonomy:
