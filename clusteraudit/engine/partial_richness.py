@@ -10,9 +10,9 @@ from clusteraudit.core.arrays import Floats
 from clusteraudit.core.chance import decades, groups, pick
 from clusteraudit.core.inputs import Input
 from clusteraudit.core.partition import Partition
+from clusteraudit.engine.complexity import SMALL
 from clusteraudit.engine.families import MATRICES, POINTS
 from clusteraudit.engine.richness import RichnessSearch
-from clusteraudit.engine.simplify import SMALL
 from clusteraudit.laws.partial_richness import PartialRichness
 from clusteraudit.results.result import Result
 from clusteraudit.results.verdict import Verdict

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from clusteraudit.engine import simplify
+from clusteraudit.engine.complexity import SMALL, complexity, is_simpler, is_tidy
 from clusteraudit.engine.judge import Judge, Ruling
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.survey import beyond_three
@@ -51,11 +52,11 @@ class _Shrinker:
                 if self.judge.caller.effort >= self.last_call:
                     return False
                 unranked = step in simplify.UNRANKED or step is self.judge.law.simpler
-                if number < skip or not (unranked or simplify.is_simpler(trial, current)):
+                if number < skip or not (unranked or is_simpler(trial, current)):
                     continue
                 if ruling := self._violates(trial):
                     self.trail.append(ruling)
-                    skip = number if current.before.n > simplify.SMALL or step is simplify.close_gaps else 0
+                    skip = number if current.before.n > SMALL or step is simplify.close_gaps else 0
                     break
             else:
                 if not skip:
@@ -131,14 +132,14 @@ def _simplest(found: Ruling, search: Search, judge: Judge, plan: Plan) -> Ruling
     survey, calls = plan.survey, plan.budget.shrinking_calls
     best = shrunk(judge, _with_fewest_objects(found, search, judge, plan), survey.fewest, calls, polish=True)
     x = best.trial.before
-    if x.n > min(survey.fewest_clustered + 3, simplify.SMALL) or x.features or simplify.is_tidy(best.trial):
+    if x.n > min(survey.fewest_clustered + 3, SMALL) or x.features or is_tidy(best.trial):
         return best
     # A witness with narrow margins resists rounding. Another of the same size may not.
     tally = _tally(judge, plan, plan.general_trials, judge.caller.effort + calls)
     for other in islice(search(tally, range(x.n, x.n + 1)), 15):
         other = shrunk(judge, other, survey.fewest, calls // 4, polish=True)
-        best = min(best, other, key=lambda ruling: simplify.complexity(ruling.trial))
-        if simplify.is_tidy(best.trial):
+        best = min(best, other, key=lambda ruling: complexity(ruling.trial))
+        if is_tidy(best.trial):
             break
     return best
 

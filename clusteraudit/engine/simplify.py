@@ -1,24 +1,16 @@
-"""The one order of "simpler", and the shrinking steps that propose simpler trials."""
+"""The shrinking steps, each of which proposes simpler trials."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from clusteraudit.core.arrays import Floats, Ints, pair_ends, pair_index
 from clusteraudit.core.inputs import Distances, Graph, Points
-from clusteraudit.core.inputs.base import GEOMETRIES, geometry
+from clusteraudit.core.inputs.base import geometry
+from clusteraudit.engine.complexity import SMALL, digits_of, is_tidy, repeated, sides_of
 from clusteraudit.laws.trial import Trial
 from clusteraudit.laws.words import changed
-
-SMALL = 12
-"""Up to this many objects, a witness is worth polishing value by value."""
-
-
-def _sides(trial: Trial) -> list[Floats]:
-    """The values that can be edited. Where the second input follows from the first, only the first's."""
-    return [x.values for x in trial.aligned] if trial.is_free else [trial.before.values]
 
 
 def _edited(trial: Trial, sides: list[Floats]) -> Trial:
@@ -31,61 +23,6 @@ def _edited(trial: Trial, sides: list[Floats]) -> Trial:
         after = after if after.sparse else replace(before, values=sides[1])
         after = replace(after, clustering=trial.after.clustering, rival=trial.after.rival)
     return replace(trial, before=before, after=after)
-
-
-def _digits(sides: list[Floats]) -> int:
-    """0 for whole numbers up to 100; else about how many digits it takes to write them."""
-    values = np.concatenate([side.ravel() for side in sides])
-    largest = float(np.abs(values).max(initial=0)) or 1.0
-    if largest <= 100 and (values == values.round()).all():
-        return 0
-    magnitude = int(np.floor(np.log10(largest))) + 1
-    if (values.round(9 - magnitude) != values).any():
-        return 17
-    exact = (digits for digits in range(1, 10) if (values.round(digits - magnitude) == values).all())
-    return next(exact, 17)
-
-
-def _repeated(values: Floats) -> int:
-    return len(values) - len(np.unique(values) if len(values) > 100 else set(values.tolist()))
-
-
-def _repeated_weights(side: Floats) -> int:
-    """No weights at all are simpler than any."""
-    weights = side[side > 0]
-    return 0 if (weights == 1).all() else _repeated(weights)
-
-
-def _measures(trial: Trial) -> Iterator[float]:
-    """Fewer objects and edges, no equal values, small whole numbers, few changes, plain geometry, low sum."""
-    before = trial.before
-    yield trial.objects
-    sides, small = _sides(trial), before.n <= SMALL
-    if before.sparse:
-        yield len(sides[0])
-        yield sum(map(_repeated_weights, sides))
-    else:
-        yield sum(map(np.size if isinstance(before, Points) else _repeated, sides))
-    yield _digits(sides)
-    yield len(changed(trial)) if trial.is_free else 0
-    yield GEOMETRIES.index(geometry(before, trial.after)) if small and isinstance(before, Distances) else 0
-    yield sum(float(np.abs(side).sum()) for side in sides)
-
-
-@lru_cache(maxsize=2)
-def complexity(trial: Trial) -> tuple[float, ...]:
-    return tuple(_measures(trial))
-
-
-def is_simpler(trial: Trial, than: Trial) -> bool:
-    """The later measures cost more, and are seldom needed."""
-    return next(
-        (new < old for new, old in zip(_measures(trial), complexity(than), strict=True) if new != old), False
-    )
-
-
-def is_tidy(trial: Trial) -> bool:
-    return _digits(_sides(trial)) == 0
 
 
 def _chunks(items: Ints, least: int = 1) -> Iterator[Ints]:
@@ -107,7 +44,7 @@ def drop_objects(trial: Trial, fewest: int) -> Iterator[Trial]:
 
 def drop_edges(trial: Trial) -> Iterator[Trial]:
     if trial.before.sparse:
-        sides = _sides(trial)
+        sides = sides_of(trial)
         for chunk in _chunks(np.arange(len(sides[0]))):
             gone = np.isin(np.arange(len(sides[0])), chunk)
             yield _edited(trial, [np.where(gone, 0.0, side) for side in sides])
@@ -115,7 +52,7 @@ def drop_edges(trial: Trial) -> Iterator[Trial]:
 
 def drop_weights(trial: Trial) -> Iterator[Trial]:
     if trial.before.sparse:
-        yield _edited(trial, [np.sign(side) for side in _sides(trial)])
+        yield _edited(trial, [np.sign(side) for side in sides_of(trial)])
 
 
 def _contracted(trial: Trial, x: Graph) -> Iterator[Trial]:
@@ -149,7 +86,7 @@ def merge_objects(trial: Trial, fewest: int) -> Iterator[Trial]:
         rest = np.delete(np.arange(n), [one, other])
         kept, lost = (pair_index(n, rest, np.full(n - 2, end)) for end in (one, other))
         for blend in (np.mean, np.min, np.max):
-            sides = [side.copy() for side in _sides(trial)]
+            sides = [side.copy() for side in sides_of(trial)]
             for side in sides:
                 side[kept] = blend([side[kept], side[lost]], axis=0)
             yield from filter(None, [_edited(trial, sides).keeping(np.delete(np.arange(n), other))])
@@ -158,7 +95,7 @@ def merge_objects(trial: Trial, fewest: int) -> Iterator[Trial]:
 def drop_features(trial: Trial) -> Iterator[Trial]:
     if not isinstance(trial.before, Points) or trial.before.fixed_features:
         return
-    sides = _sides(trial)
+    sides = sides_of(trial)
     for chunk in _chunks(np.arange(max(side.shape[1] for side in sides))[::-1]):
         kept = [np.delete(side, chunk[chunk < side.shape[1]], axis=1) for side in sides]
         if all(side.size for side in kept):
@@ -168,7 +105,7 @@ def drop_features(trial: Trial) -> Iterator[Trial]:
 def undo_changes(trial: Trial) -> Iterator[Trial]:
     if not trial.is_free or isinstance(trial.before, Points):
         return
-    (old, new), pairs = _sides(trial), changed(trial)
+    (old, new), pairs = sides_of(trial), changed(trial)
     for chunk in _chunks(pairs, least=1 if trial.before.n <= SMALL else 1 + len(pairs) // 8):
         # Undo the change, or make it part of the starting point.
         fewer, ahead = new.copy(), old.copy()
@@ -178,8 +115,8 @@ def undo_changes(trial: Trial) -> Iterator[Trial]:
 
 
 def untie(trial: Trial) -> Iterator[Trial]:
-    sides = _sides(trial)
-    if not isinstance(trial.before, Points) and any(map(_repeated, sides)):
+    sides = sides_of(trial)
+    if not isinstance(trial.before, Points) and any(map(repeated, sides)):
         nudge = np.random.default_rng(0).random(len(sides[0]))
         lowest = min(np.abs(side[side != 0]).min(initial=1e300) for side in sides)
         for amount in (0.1, 1e-3, 1e-6):
@@ -214,8 +151,8 @@ def _remaps(top: int) -> Iterator[Callable[[Floats], Floats]]:
 
 
 def round_values(trial: Trial) -> Iterator[Trial]:
-    sides = _sides(trial)
-    digits = _digits(sides)
+    sides = sides_of(trial)
+    digits = digits_of(sides)
     if digits == 0:
         return
     largest = max(float(np.abs(side).max()) for side in sides)
@@ -240,7 +177,7 @@ def round_values(trial: Trial) -> Iterator[Trial]:
 
 def move_values(trial: Trial) -> Iterator[Trial]:
     """Takes each value toward its neighbours in size, which tames the extremes that resist rounding."""
-    sides = _sides(trial)
+    sides = sides_of(trial)
     if isinstance(trial.before, Points) or trial.before.n > SMALL or is_tidy(trial):
         return
     levels = np.unique(np.concatenate(sides))
@@ -254,7 +191,7 @@ def move_values(trial: Trial) -> Iterator[Trial]:
 
 def close_gaps(trial: Trial) -> Iterator[Trial]:
     """Lowers all whole numbers from some value up, as far as keeps their order."""
-    sides = _sides(trial)
+    sides = sides_of(trial)
     if isinstance(trial.before, Points) or trial.before.n > SMALL or any((side % 1).any() for side in sides):
         return
     levels = np.unique(np.concatenate([[0], *sides]))
@@ -275,13 +212,13 @@ def whole_distances(trial: Trial) -> Iterator[Trial]:
         or is_tidy(trial)
     ):
         return
-    if _digits([x.pairs.round(9) for x in (before, after)]) < 5:
+    if digits_of([x.pairs.round(9) for x in (before, after)]) < 5:
         return
     old, new = before.pairs, before.pairs.copy()
     new[changed(trial)] = after.pairs[changed(trial)]
     matrices = (Distances.from_distances(each, before.n) for each in (old, new))
     for rounded in round_values(Trial.free(next(matrices), trial.k, next(matrices))):
-        sides = _sides(rounded)
+        sides = sides_of(rounded)
         for constant in np.array([0, 0.2, 0.5, 1]) * max(side.max() for side in sides):
             first, second = (before.with_pairs(side + constant.round()) for side in sides)
             if first and second:
@@ -291,7 +228,7 @@ def whole_distances(trial: Trial) -> Iterator[Trial]:
 
 def make_euclidean(trial: Trial) -> Iterator[Trial]:
     """Adding a constant to all distances keeps their order and, once it is large enough, is Euclidean."""
-    sides = _sides(trial)
+    sides = sides_of(trial)
     if not isinstance(trial.before, Distances) or trial.before.n > SMALL or not is_tidy(trial):
         return
     if geometry(trial.before, trial.after) != "euclidean":

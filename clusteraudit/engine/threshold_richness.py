@@ -16,10 +16,10 @@ from clusteraudit.core.inputs import Input
 from clusteraudit.core.partition import Partition
 from clusteraudit.core.wording import listed, number
 from clusteraudit.engine.caller import Caller
+from clusteraudit.engine.complexity import SMALL
 from clusteraudit.engine.families import blobs
 from clusteraudit.engine.plan import Plan
 from clusteraudit.engine.richness import RichnessSearch
-from clusteraudit.engine.simplify import SMALL
 from clusteraudit.engine.ties import Ties
 from clusteraudit.laws.threshold_richness import ThresholdRichness
 from clusteraudit.laws.trial import Trial
